@@ -15,22 +15,22 @@
 
 #![deny(missing_docs, unsafe_code)]
 
-mod check;
+mod core;
 mod decide;
 mod document;
-mod expr;
+mod elaborate;
 mod flint;
+mod judge;
+mod notation;
 mod numeric;
 mod outcome;
 mod rational;
 mod repair;
-mod resolve;
 mod span;
 mod symbolic;
-mod syntax;
 
-pub use check::{Checker, Options};
 pub use document::{Files, Format, Project, Source, notebook_cells};
+pub use elaborate::function_reference;
+pub use judge::{Checker, Options};
 pub use outcome::{Counterexample, Fix, Plot, Problem, Report, Side, Step, Verdict};
-pub use resolve::function_reference;
 pub use span::Span;

@@ -26,7 +26,11 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Problem {
-        Problem { span, message: message.into(), hint: None }
+        Problem {
+            span,
+            message: message.into(),
+            hint: None,
+        }
     }
 }
 

@@ -44,7 +44,10 @@ impl Rational {
         while rest.abs() < 1e12 {
             let whole = rest.floor();
             let next = |now: i64, before: i64| (whole as i64).checked_mul(now)?.checked_add(before);
-            (previous, current) = (current, (next(current.0, previous.0)?, next(current.1, previous.1)?));
+            (previous, current) = (
+                current,
+                (next(current.0, previous.0)?, next(current.1, previous.1)?),
+            );
             if current.1 > largest {
                 return None;
             }
@@ -58,9 +61,10 @@ impl Rational {
 
     pub fn big(&self) -> Cow<'_, BigRational> {
         match self {
-            Rational::Small(small) => {
-                Cow::Owned(BigRational::new_raw((*small.numer()).into(), (*small.denom()).into()))
-            }
+            Rational::Small(small) => Cow::Owned(BigRational::new_raw(
+                (*small.numer()).into(),
+                (*small.denom()).into(),
+            )),
             Rational::Big(big) => Cow::Borrowed(big),
         }
     }
@@ -100,7 +104,9 @@ impl Rational {
     }
 
     pub fn to_integer(&self) -> Option<i64> {
-        self.parts().filter(|(_, denominator)| *denominator == 1).map(|(numerator, _)| numerator)
+        self.parts()
+            .filter(|(_, denominator)| *denominator == 1)
+            .map(|(numerator, _)| numerator)
     }
 
     pub fn to_f64(&self) -> f64 {
@@ -125,12 +131,18 @@ impl Rational {
     }
 
     pub fn abs(&self) -> Rational {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     pub fn bits(&self) -> u64 {
         match self {
-            Rational::Small(small) => u64::from((small.numer().unsigned_abs() | *small.denom() as u64).ilog2()) + 1,
+            Rational::Small(small) => {
+                u64::from((small.numer().unsigned_abs() | *small.denom() as u64).ilog2()) + 1
+            }
             Rational::Big(big) => big.numer().bits().max(big.denom().bits()),
         }
     }
@@ -149,18 +161,28 @@ impl Rational {
 
     /// `None` for a negative power of zero, and past [`MOST_BITS`].
     pub fn power(&self, exponent: i64) -> Option<Rational> {
-        let base = if exponent < 0 { self.reciprocal()? } else { self.clone() };
+        let base = if exponent < 0 {
+            self.reciprocal()?
+        } else {
+            self.clone()
+        };
         let count = exponent.unsigned_abs();
         match (&base, base.bits().saturating_mul(count)) {
             (Rational::Small(small), 0..63) => Some(Rational::Small(small.pow(count as i32))),
-            _ if base.bits() == 1 => Some(if count.is_multiple_of(2) { base.abs() } else { base }),
+            _ if base.bits() == 1 => Some(if count.is_multiple_of(2) {
+                base.abs()
+            } else {
+                base
+            }),
             (_, 0..=MOST_BITS) => Some(base.big().pow(count as i32).into()),
             _ => None,
         }
     }
 
     fn small(value: Option<Rational64>) -> Option<Rational> {
-        value.filter(|value| *value.numer() != i64::MIN).map(Rational::Small)
+        value
+            .filter(|value| *value.numer() != i64::MIN)
+            .map(Rational::Small)
     }
 }
 
@@ -172,8 +194,11 @@ impl From<i64> for Rational {
 
 impl From<BigRational> for Rational {
     fn from(big: BigRational) -> Rational {
-        let small =
-            big.numer().to_i64().zip(big.denom().to_i64()).map(|(top, bottom)| Rational64::new_raw(top, bottom));
+        let small = big
+            .numer()
+            .to_i64()
+            .zip(big.denom().to_i64())
+            .map(|(top, bottom)| Rational64::new_raw(top, bottom));
         Rational::small(small).unwrap_or_else(|| Rational::Big(Arc::new(big)))
     }
 }
@@ -185,7 +210,9 @@ macro_rules! arithmetic {
 
             fn $method(self, other: &Rational) -> Rational {
                 let small = match (self, other) {
-                    (Rational::Small(a), Rational::Small(b)) if a.is_integer() && b.is_integer() => {
+                    (Rational::Small(a), Rational::Small(b))
+                        if a.is_integer() && b.is_integer() =>
+                    {
                         i64::$checked(*a.numer(), *b.numer()).map(Rational64::from_integer)
                     }
                     (Rational::Small(a), Rational::Small(b)) => a.$checked(b),

@@ -15,12 +15,18 @@ struct Example {
 
 fn examples(folder: &str) -> Vec<Example> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let mut paths: Vec<PathBuf> = ignore::Walk::new(&folder).map(|entry| entry.unwrap().into_path()).collect();
+    let mut paths: Vec<PathBuf> = ignore::Walk::new(&folder)
+        .map(|entry| entry.unwrap().into_path())
+        .collect();
     paths.sort();
     let example = |path: &PathBuf| {
         let (format, text) = (Format::of(path)?, std::fs::read_to_string(path).unwrap());
         let report = checking::check(&text, format, Options::default());
-        Some(Example { name: path.strip_prefix(&folder).unwrap().display().to_string(), text, report })
+        Some(Example {
+            name: path.strip_prefix(&folder).unwrap().display().to_string(),
+            text,
+            report,
+        })
     };
     let examples: Vec<Example> = paths.iter().filter_map(example).collect();
     assert!(!examples.is_empty());
@@ -32,35 +38,76 @@ fn line_of(text: &str, span: Span) -> usize {
 }
 
 fn broken_lines(text: &str, report: &Report) -> Vec<usize> {
-    let broken = report.steps.iter().filter(|step| step.verdict == Verdict::Broken);
+    let broken = report
+        .steps
+        .iter()
+        .filter(|step| step.verdict == Verdict::Broken);
     broken.map(|step| line_of(text, step.sign)).collect()
 }
 
 fn marked_lines(text: &str) -> Vec<usize> {
-    (1..).zip(text.lines()).filter(|(_, line)| line.contains("% BROKEN")).map(|(number, _)| number).collect()
+    (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| line.contains("% BROKEN"))
+        .map(|(number, _)| number)
+        .collect()
 }
 
 /// Each file with a tally of its verdicts, then its errors and the steps that `is_shown` picks.
 fn listing(examples: &[Example], is_shown: impl Fn(&Step) -> bool) -> String {
     let mut listing = String::new();
     for Example { name, text, report } in examples {
-        let mut names: Vec<&str> = report.steps.iter().map(|step| step.verdict.name()).collect();
+        let mut names: Vec<&str> = report
+            .steps
+            .iter()
+            .map(|step| step.verdict.name())
+            .collect();
         names.sort_unstable();
-        let tally: Vec<String> =
-            names.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0])).collect();
+        let tally: Vec<String> = names
+            .chunk_by(|a, b| a == b)
+            .map(|same| format!("{} {}", same.len(), same[0]))
+            .collect();
         writeln!(listing, "{name}: {}", tally.join(", ")).unwrap();
         for error in &report.errors {
-            let hint = error.hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();
-            writeln!(listing, "  {} error: {}{hint}", line_of(text, error.span), error.message).unwrap();
+            let hint = error
+                .hint
+                .as_ref()
+                .map(|hint| format!(" ({hint})"))
+                .unwrap_or_default();
+            writeln!(
+                listing,
+                "  {} error: {}{hint}",
+                line_of(text, error.span),
+                error.message
+            )
+            .unwrap();
         }
         for step in report.steps.iter().filter(|step| is_shown(step)) {
-            writeln!(listing, "  {} {}: {}", line_of(text, step.sign), step.verdict.name(), step.reason).unwrap();
+            writeln!(
+                listing,
+                "  {} {}: {}",
+                line_of(text, step.sign),
+                step.verdict.name(),
+                step.reason
+            )
+            .unwrap();
             let example = step.counterexample.iter().map(|example| {
-                let values: Vec<String> =
-                    example.values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-                format!("at [{}]: {} against {}", values.join(", "), example.left, example.right)
+                let values: Vec<String> = example
+                    .values
+                    .iter()
+                    .map(|(name, value)| format!("{name} = {value}"))
+                    .collect();
+                format!(
+                    "at [{}]: {} against {}",
+                    values.join(", "),
+                    example.left,
+                    example.right
+                )
             });
-            let fix = step.fix.iter().map(|fix| format!("`{}` becomes `{}`", &text[fix.span.range()], fix.new));
+            let fix = step
+                .fix
+                .iter()
+                .map(|fix| format!("`{}` becomes `{}`", &text[fix.span.range()], fix.new));
             for detail in example.chain(step.hints.iter().cloned()).chain(fix) {
                 writeln!(listing, "      {detail}").unwrap();
             }
@@ -72,7 +119,11 @@ fn listing(examples: &[Example], is_shown: impl Fn(&Step) -> bool) -> String {
 #[test]
 fn every_derivation_holds() {
     let examples = examples("derivations");
-    assert!(examples.iter().all(|example| example.report.steps.iter().all(|step| step.verdict.holds())));
+    assert!(
+        examples
+            .iter()
+            .all(|example| example.report.steps.iter().all(|step| step.verdict.holds()))
+    );
     insta::assert_snapshot!(listing(&examples, |_| false));
 }
 
@@ -82,9 +133,18 @@ fn a_spoiled_step_is_caught_in_every_derivation() {
         let is_spoilable = |step: &&Step| step.relation == "=" && step.right.latex != "0";
         let step = report.steps.iter().find(is_spoilable).unwrap();
         let (start, end) = (step.right.span.start, step.right.span.end);
-        let spoiled = format!(r"{}2 \left( {} \right){}", &text[..start], &text[start..end], &text[end..]);
+        let spoiled = format!(
+            r"{}2 \left( {} \right){}",
+            &text[..start],
+            &text[start..end],
+            &text[end..]
+        );
         let report = checking::check(&spoiled, Format::Deriv, Options::default());
-        assert_eq!(broken_lines(&spoiled, &report).first(), Some(&line_of(&text, step.sign)), "in {name}");
+        assert_eq!(
+            broken_lines(&spoiled, &report).first(),
+            Some(&line_of(&text, step.sign)),
+            "in {name}"
+        );
     }
 }
 
@@ -104,35 +164,67 @@ fn malformed_text_is_an_error_that_spares_the_rest() {
 
 #[test]
 fn unchecked_steps_say_what_to_add() {
-    insta::assert_snapshot!(listing(&examples("tests/unchecked"), |step| !step.verdict.holds()));
+    insta::assert_snapshot!(listing(&examples("tests/unchecked"), |step| !step
+        .verdict
+        .holds()));
 }
 
 #[test]
 fn notes_are_weighed() {
-    insta::assert_snapshot!(listing(&examples("tests/notes"), |step| step.verdict != Verdict::Given));
+    insta::assert_snapshot!(listing(&examples("tests/notes"), |step| step.verdict
+        != Verdict::Given));
 }
 
 #[test]
 fn school_solutions_raise_no_alarm() {
     for Example { name, report, .. } in examples("tests/school") {
-        let alarms: Vec<&Step> = report.steps.iter().filter(|step| step.verdict.is_flagged()).collect();
-        assert!(alarms.is_empty() && report.errors.is_empty(), "in {name}: {alarms:?}");
+        let alarms: Vec<&Step> = report
+            .steps
+            .iter()
+            .filter(|step| step.verdict.is_flagged())
+            .collect();
+        assert!(
+            alarms.is_empty() && report.errors.is_empty(),
+            "in {name}: {alarms:?}"
+        );
     }
 }
 
 #[test]
 fn every_example_in_the_docs_has_the_verdicts_that_it_claims() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = root
+        .join("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut count = 0;
-    for page in pages.chain([root.join("README.md")]).filter(|page| Format::of(page).is_some()) {
+    for page in pages
+        .chain([root.join("README.md")])
+        .filter(|page| Format::of(page).is_some())
+    {
         let page = std::fs::read_to_string(page).unwrap();
-        for (fence, format) in [("```deriv\n", Format::Deriv), ("```markdown\n", Format::Markdown)] {
-            for block in page.split(fence).skip(1).filter_map(|rest| rest.split("```").next()) {
+        for (fence, format) in [
+            ("```deriv\n", Format::Deriv),
+            ("```markdown\n", Format::Markdown),
+        ] {
+            for block in page
+                .split(fence)
+                .skip(1)
+                .filter_map(|rest| rest.split("```").next())
+            {
                 let report = checking::check(block, format, Options::default());
-                let is_open = |step: &Step| matches!(step.verdict, Verdict::Unchecked | Verdict::Suspect);
-                assert!(report.errors.is_empty() && !report.steps.iter().any(is_open), "in {block}");
-                assert_eq!(broken_lines(block, &report), marked_lines(block), "in {block}");
+                let is_open =
+                    |step: &Step| matches!(step.verdict, Verdict::Unchecked | Verdict::Suspect);
+                assert!(
+                    report.errors.is_empty() && !report.steps.iter().any(is_open),
+                    "in {block}"
+                );
+                assert_eq!(
+                    broken_lines(block, &report),
+                    marked_lines(block),
+                    "in {block}"
+                );
                 count += 1;
             }
         }
@@ -146,5 +238,8 @@ fn the_function_reference_is_up_to_date() {
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(&page, deriv::function_reference()).unwrap();
     }
-    assert_eq!(std::fs::read_to_string(page).unwrap(), deriv::function_reference());
+    assert_eq!(
+        std::fs::read_to_string(page).unwrap(),
+        deriv::function_reference()
+    );
 }

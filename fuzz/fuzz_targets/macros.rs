@@ -8,5 +8,9 @@ const DEFINITIONS: &str = r"\usepackage{physics} \def\a#1{#1\b} \newcommand{\c}[
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (definitions, formula) = text.split_once('\n').unwrap_or(("", text));
-    read_document(&format!("{DEFINITIONS} {definitions}\n\\[ {formula} \\]"), Format::Latex, "");
+    read_document(
+        &format!("{DEFINITIONS} {definitions}\n\\[ {formula} \\]"),
+        Format::Latex,
+        "",
+    );
 });

@@ -12,12 +12,12 @@
 
 #[path = "../../src/document/mod.rs"]
 mod document;
+#[path = "../../src/notation/mod.rs"]
+mod notation;
 #[path = "../../src/outcome.rs"]
 mod outcome;
 #[path = "../../src/span.rs"]
 mod span;
-#[path = "../../src/syntax/mod.rs"]
-mod syntax;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,21 +28,43 @@ use span::Span;
 
 /// Parses a formula and cuts it into chains.
 pub fn parse_formula(text: &str) {
-    let row = syntax::parse(text);
-    syntax::spelling(&row);
-    syntax::walk(&row, &mut |nodes| nodes.iter().for_each(|node| assert_within(text, node.span)));
-    for chain in [true, false].into_iter().flat_map(|is_declared| syntax::split_chains(&row, is_declared)) {
+    let row = notation::parse(text);
+    notation::spelling(&row);
+    notation::walk(&row, &mut |nodes| {
+        nodes.iter().for_each(|node| assert_within(text, node.span))
+    });
+    for chain in [true, false]
+        .into_iter()
+        .flat_map(|is_declared| notation::split_chains(&row, is_declared))
+    {
         assert_eq!(chain.sides.len(), chain.signs.len() + 1);
-        chain.sides.iter().for_each(|side| assert_within(text, side.span));
-        chain.signs.iter().for_each(|sign| assert_within(text, sign.span));
+        chain
+            .sides
+            .iter()
+            .for_each(|side| assert_within(text, side.span));
+        chain
+            .signs
+            .iter()
+            .for_each(|sign| assert_within(text, sign.span));
     }
 }
 
 /// Reads a file in a folder whose other files, `deriv.toml` among them, all hold `neighbour`.
 pub fn read_document(text: &str, format: Format, neighbour: &str) {
-    let project = Project::new(PathBuf::from("/notes"), Arc::new(Neighbours(neighbour.to_owned())));
-    let document = document::read(&Source { text, format, home: Some((&project, Path::new("/notes/note"))) });
-    document.errors.iter().chain(&document.warnings).for_each(|problem| assert_within(text, problem.span));
+    let project = Project::new(
+        PathBuf::from("/notes"),
+        Arc::new(Neighbours(neighbour.to_owned())),
+    );
+    let document = document::read(&Source {
+        text,
+        format,
+        home: Some((&project, Path::new("/notes/note"))),
+    });
+    document
+        .errors
+        .iter()
+        .chain(&document.warnings)
+        .for_each(|problem| assert_within(text, problem.span));
     assert_sections_within(text, &document.sections);
 }
 
@@ -76,11 +98,17 @@ fn assert_sections_within(file: &str, sections: &[Section]) {
 
 fn assert_maps_into(file: &str, mapped: &Mapped) {
     for (start, character) in mapped.text().char_indices() {
-        assert_within(file, mapped.origin(Span::new(start, start + character.len_utf8())));
+        assert_within(
+            file,
+            mapped.origin(Span::new(start, start + character.len_utf8())),
+        );
     }
 }
 
 #[track_caller]
 fn assert_within(text: &str, span: Span) {
-    assert!(text.get(span.range()).is_some(), "{span:?} is no part of {text:?}");
+    assert!(
+        text.get(span.range()).is_some(),
+        "{span:?} is no part of {text:?}"
+    );
 }

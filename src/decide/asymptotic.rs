@@ -2,11 +2,11 @@
 
 use super::explore::{BASIC_STYLES, Fall, Finding, Plan, Site, explore};
 use super::{Claim, Decision, Effort};
-use crate::expr::{Approach, Bound, Expr, Head};
+use crate::core::{Approach, Bound, Expr, Head};
+use crate::elaborate::Trend;
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Fault, Value, decimal};
 use crate::rational::Rational;
-use crate::resolve::Trend;
 use crate::symbolic::Normaliser;
 
 /// The distances from the limit, as powers of two. A logarithm doubles from each to the next.
@@ -14,11 +14,19 @@ const SCALES: [Bits; 3] = [40, 80, 160];
 /// The same where a sum runs up to the variable.
 const SHORT_SCALES: [Bits; 3] = [5, 7, 9];
 
-pub(super) fn decide(claim: &Claim, trend: &Trend, bound: Bound, effort: Effort, budget: &Budget) -> Decision {
+pub(super) fn decide(
+    claim: &Claim,
+    trend: &Trend,
+    bound: Bound,
+    effort: Effort,
+    budget: &Budget,
+) -> Decision {
     let has_loop = |expr: &Expr| {
         expr.any(|part| {
             matches!(part.head(), Head::Sum(_) | Head::Product(_))
-                && part.args()[1..].iter().any(|end| end.depends_on(&trend.variable))
+                && part.args()[1..]
+                    .iter()
+                    .any(|end| end.depends_on(&trend.variable))
         })
     };
     let closed = |side: &Expr| {
@@ -27,9 +35,16 @@ pub(super) fn decide(claim: &Claim, trend: &Trend, bound: Bound, effort: Effort,
             .flatten()
             .filter(|closed| !has_loop(closed))
     };
-    let [remainder, order] = claim.sides.clone().map(|side| closed(&side).unwrap_or(side));
+    let [remainder, order] = claim
+        .sides
+        .clone()
+        .map(|side| closed(&side).unwrap_or(side));
     let is_short = has_loop(&remainder) || has_loop(&order);
-    let target = if trend.target.infinite_sign().is_some() { Expr::integer(0) } else { trend.target.clone() };
+    let target = if trend.target.infinite_sign().is_some() {
+        Expr::integer(0)
+    } else {
+        trend.target.clone()
+    };
     let exprs = [remainder, order, Expr::symbol(&trend.variable), target];
     let mut test = |site: &mut Site| {
         let signs: &[i64] = match (trend.target.infinite_sign(), trend.approach) {
@@ -37,8 +52,9 @@ pub(super) fn decide(claim: &Claim, trend: &Trend, bound: Bound, effort: Effort,
             (Some(_), _) | (None, Approach::FromAbove) => &[1],
             _ => &[1, -1],
         };
-        let findings =
-            signs.iter().map(|sign| follow(site, trend, *sign, bound, is_short).unwrap_or_else(Finding::Skipped));
+        let findings = signs.iter().map(|sign| {
+            follow(site, trend, *sign, bound, is_short).unwrap_or_else(Finding::Skipped)
+        });
         let mut outcome = Finding::Skipped(Fault::Undefined);
         for finding in findings {
             match finding {
@@ -51,20 +67,35 @@ pub(super) fn decide(claim: &Claim, trend: &Trend, bound: Bound, effort: Effort,
     };
     let mut plan = Plan::new(BASIC_STYLES, effort);
     plan.spares = 3;
-    explore(claim, &exprs, &plan, effort, budget, &mut test)
-        .decision(effort, |_| "the remainder has that order, as far out as it was followed".to_owned())
+    explore(claim, &exprs, &plan, effort, budget, &mut test).decision(effort, |_| {
+        "the remainder has that order, as far out as it was followed".to_owned()
+    })
 }
 
-fn follow(site: &mut Site, trend: &Trend, sign: i64, bound: Bound, is_short: bool) -> Evaluated<Finding> {
-    let input = site.inputs.iter().position(|name| *name == trend.variable).ok_or(Fault::Undefined)?;
+fn follow(
+    site: &mut Site,
+    trend: &Trend,
+    sign: i64,
+    bound: Bound,
+    is_short: bool,
+) -> Evaluated<Finding> {
+    let input = site
+        .inputs
+        .iter()
+        .position(|name| *name == trend.variable)
+        .ok_or(Fault::Undefined)?;
     let mut ratios: Vec<Ball> = Vec::new();
     for scale in if is_short { SHORT_SCALES } else { SCALES } {
-        let power = |exponent: Bits| &Rational::from(2).power(exponent).unwrap_or(Rational::ONE) * &sign.into();
+        let power = |exponent: Bits| {
+            &Rational::from(2).power(exponent).unwrap_or(Rational::ONE) * &sign.into()
+        };
         let point = match trend.target.infinite_sign() {
             Some(_) => Value::Exact(power(scale)),
             None if trend.target.is_zero() => Value::Exact(power(-scale)),
             None => Value::Near(
-                site.evaluator.value(site.slots[3][0], 4096)?.add(&Ball::rational(&power(-scale), 64), 4096),
+                site.evaluator
+                    .value(site.slots[3][0], 4096)?
+                    .add(&Ball::rational(&power(-scale), 64), 4096),
             ),
         };
         site.evaluator.set(input, point);
@@ -80,14 +111,19 @@ fn follow(site: &mut Site, trend: &Trend, sign: i64, bound: Bound, is_short: boo
             ratio.size() as f64 + ratio.abs(64).shifted(-ratio.size()).to_f64().log2()
         }
     };
-    let rises = [height(&ratios[1]) - height(&ratios[0]), height(&ratios[2]) - height(&ratios[1])];
+    let rises = [
+        height(&ratios[1]) - height(&ratios[0]),
+        height(&ratios[2]) - height(&ratios[1]),
+    ];
     let vanishes = ratios[2].contains_zero();
     let (level, steep) = if is_short { (0.12, 0.9) } else { (0.1, 0.7) };
     let (grows, falls) = (
         ratios[2].size() >= 1 << 59 || rises.iter().all(|rise| *rise > steep),
         vanishes || ratios[2].size() <= -(1 << 59) || rises.iter().all(|rise| *rise < -steep),
     );
-    let is_level = !grows && !falls && (rises[1].abs() < level || is_short && rises[1].abs() < 0.45 * rises[0].abs());
+    let is_level = !grows
+        && !falls
+        && (rises[1].abs() < level || is_short && rises[1].abs() < 0.45 * rises[0].abs());
     let (holds, fails) = match bound {
         Bound::BigO => (is_level || falls || rises[1] < 0.0, grows),
         Bound::LittleO => (falls, grows || is_level && rises[0].abs() < level),
@@ -111,7 +147,9 @@ fn follow(site: &mut Site, trend: &Trend, sign: i64, bound: Bound, is_short: boo
             site.evaluator.set(input, Value::Exact(shown));
         }
         let [left, right] = [0, 1].map(|side| {
-            site.evaluator.value(site.slots[side][0], 512).map_or_else(|_| String::new(), |value| decimal(&value, 4))
+            site.evaluator
+                .value(site.slots[side][0], 512)
+                .map_or_else(|_| String::new(), |value| decimal(&value, 4))
         });
         return Ok(Finding::Fails(Fall {
             reason: format!("the remainder (left) over its stated order (right) {movement}"),
@@ -121,11 +159,14 @@ fn follow(site: &mut Site, trend: &Trend, sign: i64, bound: Bound, is_short: boo
         }));
     }
     // A ratio that wanders, as a sine does, stays of moderate size.
-    let wanders = bound == Bound::BigO && !is_short && rises[0] * rises[1] < 0.0 && height(&ratios[2]) < 12.0;
+    let wanders =
+        bound == Bound::BigO && !is_short && rises[0] * rises[1] < 0.0 && height(&ratios[2]) < 12.0;
     if holds || wanders {
         Ok(Finding::Holds(0))
     } else {
-        Err(Fault::Unsettled("the remainder changes too slowly to tell its order"))
+        Err(Fault::Unsettled(
+            "the remainder changes too slowly to tell its order",
+        ))
     }
 }
 
@@ -135,20 +176,30 @@ fn ratio(site: &mut Site, scale: Bits) -> Evaluated<Ball> {
     for entry in &site.slots[0] {
         let mut bits = 128 + 4 * scale;
         let ratio = loop {
-            let ratio = site
-                .evaluator
-                .value(*entry, bits)
-                .and_then(|remainder| Ok(remainder.div(&site.evaluator.value(site.slots[1][0], bits)?, bits)));
+            let ratio = site.evaluator.value(*entry, bits).and_then(|remainder| {
+                Ok(remainder.div(&site.evaluator.value(site.slots[1][0], bits)?, bits))
+            });
             match ratio {
-                Ok(ratio) if ratio.is_finite() && (ratio.accuracy() > 12 || ratio.size() < -2 * scale - 64) => {
+                Ok(ratio)
+                    if ratio.is_finite()
+                        && (ratio.accuracy() > 12 || ratio.size() < -2 * scale - 64) =>
+                {
                     break ratio;
                 }
-                Ok(_) | Err(Fault::Imprecise) if bits < 32 * scale && !site.evaluator.is_estimated => bits *= 2,
+                Ok(_) | Err(Fault::Imprecise)
+                    if bits < 32 * scale && !site.evaluator.is_estimated =>
+                {
+                    bits *= 2
+                }
                 Ok(_) => return Err(Fault::Imprecise),
                 Err(fault) => return Err(fault),
             }
         };
-        largest = if ratio.size() > largest.size() { ratio } else { largest };
+        largest = if ratio.size() > largest.size() {
+            ratio
+        } else {
+            largest
+        };
     }
     Ok(largest)
 }

@@ -29,8 +29,10 @@ pub fn digits_in(bits: Bits) -> Bits {
 }
 
 pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits) -> Comparison {
-    let (tolerance, mut bits) =
-        (evaluator.tolerance, (wanted + 64).max(128) / 64 * 64 + if wanted > 64 { 64 } else { 0 });
+    let (tolerance, mut bits) = (
+        evaluator.tolerance,
+        (wanted + 64).max(128) / 64 * 64 + if wanted > 64 { 64 } else { 0 },
+    );
     let (mut was_around_zero, mut last_error) = (false, Bits::MAX);
     let comparison = loop {
         let (left, right) = match [evaluator.value(left, bits), evaluator.value(right, bits)] {
@@ -49,7 +51,9 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
                 };
                 break match sides.map(classify) {
                     [Ok(left), Ok(right)] => Comparison::Diverging([left, right]),
-                    [Err(Fault::Undefined), _] | [_, Err(Fault::Undefined)] => Comparison::Unknown(Fault::Undefined),
+                    [Err(Fault::Undefined), _] | [_, Err(Fault::Undefined)] => {
+                        Comparison::Unknown(Fault::Undefined)
+                    }
                     [Err(fault), _] | [_, Err(fault)] => Comparison::Unknown(fault),
                 };
             }
@@ -57,8 +61,12 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
         let difference = left.sub(&right, bits);
         if !difference.contains_zero() {
             // An estimate is trusted only where the gap also dwarfs the error of the refinement before it.
-            let is_clear =
-                difference.accuracy() > if evaluator.tolerance > tolerance { 16 } else { tolerance.min(90) / 3 };
+            let is_clear = difference.accuracy()
+                > if evaluator.tolerance > tolerance {
+                    16
+                } else {
+                    tolerance.min(90) / 3
+                };
             if evaluator.is_estimated && !is_clear {
                 if evaluator.tolerance > tolerance {
                     break Comparison::Unknown(Fault::Unsettled(
@@ -77,20 +85,32 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
             continue;
         }
         let is_around_zero = left.contains_zero() || right.contains_zero();
-        let scale = if is_around_zero { evaluator.smallest } else { left.size().min(right.size()) };
-        let (agreed, needed) =
-            (scale.saturating_sub(difference.error_size()), wanted.max(evaluator.gap.saturating_add(wanted.min(40))));
+        let scale = if is_around_zero {
+            evaluator.smallest
+        } else {
+            left.size().min(right.size())
+        };
+        let (agreed, needed) = (
+            scale.saturating_sub(difference.error_size()),
+            wanted.max(evaluator.gap.saturating_add(wanted.min(40))),
+        );
         let is_stalled = difference.error_size() > last_error.saturating_sub(16);
         if difference.is_zero()
-            || agreed >= needed && (!is_around_zero || was_around_zero || evaluator.is_estimated || wanted < 64)
+            || agreed >= needed
+                && (!is_around_zero || was_around_zero || evaluator.is_estimated || wanted < 64)
         {
             break Comparison::Same(wanted);
         }
-        if evaluator.is_estimated && (agreed >= FEWEST_BITS.min(tolerance - 10) && evaluator.gap < agreed || is_stalled)
+        if evaluator.is_estimated
+            && (agreed >= FEWEST_BITS.min(tolerance - 10) && evaluator.gap < agreed || is_stalled)
             || is_stalled && evaluator.gap < 200
         {
-            let is_enough =
-                agreed >= if evaluator.is_estimated { FEWEST_BITS.min(tolerance - 10) } else { wanted.min(120) };
+            let is_enough = agreed
+                >= if evaluator.is_estimated {
+                    FEWEST_BITS.min(tolerance - 10)
+                } else {
+                    wanted.min(120)
+                };
             break if is_enough {
                 Comparison::Same(agreed.min(wanted))
             } else {
@@ -101,7 +121,12 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
             break Comparison::Unknown(Fault::Imprecise);
         }
         (was_around_zero, last_error) = (is_around_zero, difference.error_size());
-        bits = (2 * bits).max(bits.saturating_add(needed.saturating_sub(agreed)).saturating_add(64)).min(MOST_BITS);
+        bits = (2 * bits)
+            .max(
+                bits.saturating_add(needed.saturating_sub(agreed))
+                    .saturating_add(64),
+            )
+            .min(MOST_BITS);
     };
     (evaluator.snaps, evaluator.tolerance) = (false, tolerance);
     comparison
@@ -109,7 +134,10 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
 
 /// Both values, with enough digits to tell them apart.
 pub fn shown(left: &Ball, right: &Ball) -> (String, String) {
-    let shared = left.size().max(right.size()).saturating_sub(left.sub(right, MOST_BITS).size());
+    let shared = left
+        .size()
+        .max(right.size())
+        .saturating_sub(left.sub(right, MOST_BITS).size());
     let digits = (digits_in(shared.clamp(0, 400)) + 4) as u32;
     (decimal(left, digits), decimal(right, digits))
 }

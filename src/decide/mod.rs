@@ -11,7 +11,7 @@ mod inequality;
 pub use claim::{Claim, Kind, Obstacle};
 pub use explore::Witness;
 
-use crate::expr::{Expr, Head};
+use crate::core::{Expr, Head};
 use crate::numeric::Budget;
 use crate::outcome::Counterexample;
 

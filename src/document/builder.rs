@@ -31,7 +31,15 @@ impl<'a> Builder<'a> {
         });
         let expansion_budget = limits::expansion_bytes(source.text.len());
         let section = Section::default();
-        Builder { document, section, macros, inclusion, expansion_budget, is_off: false, pending_skip: None }
+        Builder {
+            document,
+            section,
+            macros,
+            inclusion,
+            expansion_budget,
+            is_off: false,
+            pending_skip: None,
+        }
     }
 
     pub fn finish(mut self) -> Document {
@@ -46,18 +54,28 @@ impl<'a> Builder<'a> {
 
     pub fn section(&mut self, title: &str) {
         let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
-        let finished = std::mem::replace(&mut self.section, Section { title, items: Vec::new() });
+        let finished = std::mem::replace(
+            &mut self.section,
+            Section {
+                title,
+                items: Vec::new(),
+            },
+        );
         if !finished.items.is_empty() {
             self.document.sections.push(finished);
         }
     }
 
     pub fn define(&mut self, definitions: &[Definition]) {
-        definitions.iter().for_each(|definition| self.macros.define(definition));
+        definitions
+            .iter()
+            .for_each(|definition| self.macros.define(definition));
     }
 
     pub fn include(&mut self, includes: &[Include], origin: Span) {
-        let Some(inclusion) = &mut self.inclusion else { return };
+        let Some(inclusion) = &mut self.inclusion else {
+            return;
+        };
         if let Err(limit) = inclusion.include(includes, &mut self.macros) {
             self.error(limit.at(origin));
         }
@@ -71,7 +89,11 @@ impl<'a> Builder<'a> {
 
     /// Takes LaTeX whose delimiters appear only once its macros are expanded.
     pub fn wrapped_formula(&mut self, text: Mapped) {
-        for (text, is_display) in self.prepare(text, Host::Latex).iter().flat_map(latex::formulas_in) {
+        for (text, is_display) in self
+            .prepare(text, Host::Latex)
+            .iter()
+            .flat_map(latex::formulas_in)
+        {
             self.push_formula(text, is_display);
         }
     }
@@ -82,17 +104,25 @@ impl<'a> Builder<'a> {
 
     /// Takes any comment, by its place in `text` with and without its delimiters.
     pub fn comment(&mut self, text: &Mapped, whole: Span, inside: Span) {
-        let comment = text.origin(Span::new(whole.start, whole.start + text.text()[whole.range()].trim_end().len()));
+        let comment = text.origin(Span::new(
+            whole.start,
+            whole.start + text.text()[whole.range()].trim_end().len(),
+        ));
         for directive in directives(&text.text()[inside.range()]) {
             match directive {
                 Directive::Statement(span) => {
-                    self.statement(text.slice(Span::new(inside.start + span.start, inside.start + span.end)));
+                    self.statement(text.slice(Span::new(
+                        inside.start + span.start,
+                        inside.start + span.end,
+                    )));
                 }
                 Directive::Skip(step) => self.replace_skip(Some(Skip { comment, step })),
                 Directive::Off => self.is_off = true,
                 Directive::On => self.is_off = false,
                 Directive::Unknown => self.document.warnings.push(Problem {
-                    hint: Some("write `let ...`, `assume ...`, `skip`, `skip N`, `off` or `on`".to_owned()),
+                    hint: Some(
+                        "write `let ...`, `assume ...`, `skip`, `skip N`, `off` or `on`".to_owned(),
+                    ),
                     ..Problem::new(comment, "this `deriv:` comment is not understood")
                 }),
             }
@@ -124,7 +154,8 @@ impl<'a> Builder<'a> {
     fn statement(&mut self, text: Mapped) {
         let origin = text.origin(Span::new(0, text.text().len()));
         let cleaned = within_size(text).and_then(|text| clean(text, Host::Markdown));
-        let expanded = cleaned.and_then(|cleaned| self.macros.expand(cleaned.text, &mut self.expansion_budget));
+        let expanded = cleaned
+            .and_then(|cleaned| self.macros.expand(cleaned.text, &mut self.expansion_budget));
         self.section.items.push(match expanded {
             Ok(text) => Item::Statement(text.trimmed()),
             Err(limit) => Item::Refused(limit.at(origin)),
@@ -134,24 +165,37 @@ impl<'a> Builder<'a> {
     /// Acts on the comments and definitions of a formula and expands the rest, or records why it cannot.
     fn prepare(&mut self, text: Mapped, host: Host) -> Option<Mapped> {
         let origin = text.origin(Span::new(0, text.text().len()));
-        let prepared = within_size(text).and_then(|text| clean(text, host)).and_then(|cleaned| {
-            self.define(&cleaned.definitions);
-            for comment in &cleaned.comments {
-                let whole = Span::new(0, comment.text().len());
-                self.comment(comment, whole, whole);
-            }
-            self.macros.expand(cleaned.text, &mut self.expansion_budget)
-        });
-        prepared.map(Mapped::trimmed).map_err(|limit| self.push(Item::Refused(limit.at(origin)))).ok()
+        let prepared = within_size(text)
+            .and_then(|text| clean(text, host))
+            .and_then(|cleaned| {
+                self.define(&cleaned.definitions);
+                for comment in &cleaned.comments {
+                    let whole = Span::new(0, comment.text().len());
+                    self.comment(comment, whole, whole);
+                }
+                self.macros.expand(cleaned.text, &mut self.expansion_budget)
+            });
+        prepared
+            .map(Mapped::trimmed)
+            .map_err(|limit| self.push(Item::Refused(limit.at(origin))))
+            .ok()
     }
 
     fn push_formula(&mut self, text: Mapped, is_display: bool) {
         if text.text().is_empty() || self.is_off {
             return;
         }
-        let interjections = if is_display { intertext_formulas(&text) } else { Vec::new() };
+        let interjections = if is_display {
+            intertext_formulas(&text)
+        } else {
+            Vec::new()
+        };
         let skip = self.pending_skip.take_if(|_| holds_relation(text.text()));
-        self.push(Item::Formula(Formula { text, is_display, skip }));
+        self.push(Item::Formula(Formula {
+            text,
+            is_display,
+            skip,
+        }));
         for text in interjections {
             self.push_formula(text, false);
         }
@@ -163,13 +207,19 @@ impl<'a> Builder<'a> {
                 Some(_) => "this `skip` has no effect: another one comes before the next formula",
                 None => "this `skip` has no effect: no formula with a step follows it",
             };
-            self.document.warnings.push(Problem::new(unused.comment, message));
+            self.document
+                .warnings
+                .push(Problem::new(unused.comment, message));
         }
     }
 }
 
 fn within_size(text: Mapped) -> Result<Mapped, Limit> {
-    if text.text().len() > limits::FORMULA_BYTES { Err(Limit::FormulaSize) } else { Ok(text) }
+    if text.text().len() > limits::FORMULA_BYTES {
+        Err(Limit::FormulaSize)
+    } else {
+        Ok(text)
+    }
 }
 
 /// The formulas in the sentences between the rows of a display.
@@ -177,8 +227,14 @@ fn intertext_formulas(display: &Mapped) -> Vec<Mapped> {
     let (mut cursor, mut formulas) = (Cursor::new(display.text()), Vec::new());
     while let Some((_, command)) = cursor.token_at(|byte| byte == b'\\') {
         if tex::is_intertext(command) {
-            let Some(sentence) = cursor.group_span() else { break };
-            formulas.extend(latex::formulas_in(&display.slice(sentence)).into_iter().map(|(text, _)| text));
+            let Some(sentence) = cursor.group_span() else {
+                break;
+            };
+            formulas.extend(
+                latex::formulas_in(&display.slice(sentence))
+                    .into_iter()
+                    .map(|(text, _)| text),
+            );
         }
     }
     formulas

@@ -18,10 +18,14 @@ pub fn clean(formula: Mapped, host: Host) -> Result<Cleaned, Limit> {
     let (mut edits, mut comments, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
     let mut cursor = Cursor::new(formula.text());
     // The bytes from 0xC2 up start the characters outside ASCII.
-    while let Some((start, token)) = cursor.token_at(|byte| matches!(byte, b'\\' | b'%' | b'\r' | 0xC2..)) {
+    while let Some((start, token)) =
+        cursor.token_at(|byte| matches!(byte, b'\\' | b'%' | b'\r' | 0xC2..))
+    {
         let replacement = match token {
             _ if cursor.is_exhausted() => return Err(Limit::Search),
-            "%" if host == Host::Markdown && cursor.text[..start].ends_with(|last: char| last.is_ascii_digit()) => {
+            "%" if host == Host::Markdown
+                && cursor.text[..start].ends_with(|last: char| last.is_ascii_digit()) =>
+            {
                 "\\%"
             }
             "%" => {
@@ -38,14 +42,20 @@ pub fn clean(formula: Mapped, host: Host) -> Result<Cleaned, Limit> {
             _ if token.starts_with(char::is_whitespace) => " ",
             _ if token.ends_with(|last: char| last.is_whitespace() && !last.is_ascii()) => "\\ ",
             _ => {
-                let Some(found) = Definition::read(&mut cursor, token) else { continue };
+                let Some(found) = Definition::read(&mut cursor, token) else {
+                    continue;
+                };
                 definitions.extend(found);
                 " "
             }
         };
         edits.push((cursor.since(start), replacement));
     }
-    Ok(Cleaned { text: formula.edited(&edits), comments, definitions })
+    Ok(Cleaned {
+        text: formula.edited(&edits),
+        comments,
+        definitions,
+    })
 }
 
 /// A macro's body without its comments.
@@ -60,5 +70,9 @@ pub fn without_comments(body: &str) -> String {
             edits.push((cursor.since(start), ""));
         }
     }
-    Mapped::verbatim(body, 0).edited(&edits).trimmed().text().to_owned()
+    Mapped::verbatim(body, 0)
+        .edited(&edits)
+        .trimmed()
+        .text()
+        .to_owned()
 }

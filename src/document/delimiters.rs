@@ -46,7 +46,11 @@ pub fn is_display_only(name: &str) -> bool {
 
 /// MathJax also typesets the inner alignments when they stand bare.
 fn is_math_environment(name: &str) -> bool {
-    is_display_only(name) || matches!(name, "math" | "aligned" | "alignedat" | "gathered" | "split")
+    is_display_only(name)
+        || matches!(
+            name,
+            "math" | "aligned" | "alignedat" | "gathered" | "split"
+        )
 }
 
 /// The formula that `token`, just read at `start`, opens. The cursor moves past it, or past a stray opener.
@@ -57,15 +61,28 @@ pub fn formula(cursor: &mut Cursor, start: usize, token: &str, host: Host) -> Op
         "\\(" => (between(cursor, "\\(", "\\)", host), false),
         "\\[" => (between(cursor, "\\[", "\\]", host), true),
         "\\begin" => {
-            let name = cursor.attempt(|cursor| cursor.group().filter(|name| is_math_environment(name)))?;
+            let name =
+                cursor.attempt(|cursor| cursor.group().filter(|name| is_math_environment(name)))?;
             let inside = environment(cursor, name, host);
             let is_only_a_delimiter = matches!(name, "math" | "displaymath");
-            (inside.map(|inside| if is_only_a_delimiter { inside } else { cursor.since(start) }), name != "math")
+            (
+                inside.map(|inside| {
+                    if is_only_a_delimiter {
+                        inside
+                    } else {
+                        cursor.since(start)
+                    }
+                }),
+                name != "math",
+            )
         }
         _ => return None,
     };
     match content {
-        Some(content) => Some(Found::Formula { content, is_display }),
+        Some(content) => Some(Found::Formula {
+            content,
+            is_display,
+        }),
         None => is_display.then(|| Found::Unclosed(cursor.since(start))),
     }
 }
@@ -122,12 +139,14 @@ fn next_mark<'a>(cursor: &mut Cursor<'a>, host: Host) -> Option<(usize, &'a str)
 
 fn starts_block(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
-    line.starts_with("```") || (line.starts_with('#') && line.trim_start_matches('#').starts_with(' '))
+    line.starts_with("```")
+        || (line.starts_with('#') && line.trim_start_matches('#').starts_with(' '))
 }
 
 /// The line at the cursor without the marks of a block quote.
 fn line_ahead<'a>(cursor: &Cursor<'a>) -> &'a str {
-    tex::first_line(cursor.rest()).trim_start_matches(|mark: char| mark == '>' || mark.is_whitespace())
+    tex::first_line(cursor.rest())
+        .trim_start_matches(|mark: char| mark == '>' || mark.is_whitespace())
 }
 
 fn double_dollars(cursor: &mut Cursor, host: Host) -> Option<Span> {
@@ -142,8 +161,11 @@ fn double_dollars(cursor: &mut Cursor, host: Host) -> Option<Span> {
                 let line = line_ahead(cursor);
                 let words = line.split("$$").next().unwrap_or(line);
                 let fewest_words = if follows_gap { 1 } else { SENTENCE_WORDS };
-                let is_prose = depth == 0 && !has_math_sign(words) && longest_phrase(words) >= fewest_words;
-                if (is_prose && !line.starts_with('%')) || (follows_gap && opens_display(cursor, line)) {
+                let is_prose =
+                    depth == 0 && !has_math_sign(words) && longest_phrase(words) >= fewest_words;
+                if (is_prose && !line.starts_with('%'))
+                    || (follows_gap && opens_display(cursor, line))
+                {
                     return None;
                 }
                 follows_gap = line.is_empty();
@@ -156,8 +178,14 @@ fn double_dollars(cursor: &mut Cursor, host: Host) -> Option<Span> {
 
 /// Whether the line at the cursor starts with a `$$` that has mathematics straight after it.
 fn opens_display(cursor: &Cursor, line: &str) -> bool {
-    let Some(after) = line.strip_prefix("$$").map(str::trim) else { return false };
-    let content = if after.is_empty() { cursor.rest().lines().nth(1).unwrap_or("") } else { after };
+    let Some(after) = line.strip_prefix("$$").map(str::trim) else {
+        return false;
+    };
+    let content = if after.is_empty() {
+        cursor.rest().lines().nth(1).unwrap_or("")
+    } else {
+        after
+    };
     has_math_sign(content) && !content.starts_with("{#") && longest_phrase(content) < 2
 }
 
@@ -179,14 +207,22 @@ fn single_dollars(cursor: &mut Cursor, host: Host) -> Option<Span> {
 
 /// Whether the text between two dollar signs is a formula, and not what lies between two prices or two formulas.
 fn is_inline_formula(text: &str, span: Span, host: Host) -> bool {
-    let (before, content, after) = (&text[..span.start - 1], &text[span.range()], &text[span.end + 1..]);
+    let (before, content, after) = (
+        &text[..span.start - 1],
+        &text[span.range()],
+        &text[span.end + 1..],
+    );
     let is_digit = |character: char| character.is_ascii_digit();
-    let (starts_loose, ends_loose) = (content.starts_with(char::is_whitespace), content.ends_with(char::is_whitespace));
+    let (starts_loose, ends_loose) = (
+        content.starts_with(char::is_whitespace),
+        content.ends_with(char::is_whitespace),
+    );
     let formula_could_follow =
         after.starts_with(|next: char| next.is_ascii_alphanumeric() || "\\$([{|-".contains(next));
     let closer_could_open = formula_could_follow && (ends_loose || content.ends_with('('));
     if host == Host::Markdown {
-        let lead_prices = content.starts_with(is_digit) && (closer_could_open || after.starts_with(is_digit));
+        let lead_prices =
+            content.starts_with(is_digit) && (closer_could_open || after.starts_with(is_digit));
         let trail_prices = before.ends_with(is_digit)
             && content.trim_end().ends_with(is_digit)
             && !content.starts_with(char::is_alphabetic)
@@ -198,12 +234,16 @@ fn is_inline_formula(text: &str, span: Span, host: Host) -> bool {
     // The more the dollar signs look misplaced, the fewer words it takes to make the text a sentence.
     let is_plain = !has_math_sign(content);
     let could_be_sentence = (starts_loose || ends_loose || content.starts_with(is_digit))
-        && content.trim().contains(|gap: char| gap == ' ' || !gap.is_ascii());
+        && content
+            .trim()
+            .contains(|gap: char| gap == ' ' || !gap.is_ascii());
     if closer_could_open && !content.contains(char::is_alphanumeric) {
         false
-    } else if (closer_could_open && (is_plain || !starts_loose)) || (is_plain && could_be_sentence) {
+    } else if (closer_could_open && (is_plain || !starts_loose)) || (is_plain && could_be_sentence)
+    {
         longest_phrase(content) == 0
     } else {
-        !(is_plain || starts_loose || ends_loose || formula_could_follow) || longest_phrase(content) < SENTENCE_WORDS
+        !(is_plain || starts_loose || ends_loose || formula_could_follow)
+            || longest_phrase(content) < SENTENCE_WORDS
     }
 }

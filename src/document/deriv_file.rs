@@ -39,7 +39,9 @@ pub fn read_deriv(source: &Mapped) -> Vec<Section> {
         let is_content = |rule: &Rule| !matches!(rule, Rule::boundary | Rule::comment);
         let rules = || tokens.iter().map(|token| token.as_rule());
         let (first, last) = (rules().find(is_content), rules().rfind(is_content));
-        let is_blank = line.chars().all(|character| character.is_whitespace() || character == '\u{feff}');
+        let is_blank = line
+            .chars()
+            .all(|character| character.is_whitespace() || character == '\u{feff}');
         let continues = open.as_ref().is_some_and(|open| match first {
             _ if is_blank => false,
             Some(Rule::title | Rule::keyword) => false,
@@ -52,7 +54,11 @@ pub fn read_deriv(source: &Mapped) -> Vec<Section> {
             {
                 false
             }
-            Some(Rule::operator) if !open.is_past_boundary && rules().next() != Some(Rule::boundary) => true,
+            Some(Rule::operator)
+                if !open.is_past_boundary && rules().next() != Some(Rule::boundary) =>
+            {
+                true
+            }
             _ => open.awaits_operand || open.brackets > 0,
         });
         if !continues {
@@ -60,14 +66,22 @@ pub fn read_deriv(source: &Mapped) -> Vec<Section> {
         }
         match first {
             Some(Rule::title) => {
-                let title = line.split(" %").next().unwrap_or_default().trim_start_matches(|character: char| {
-                    character == '#' || !character.is_alphanumeric() && !character.is_ascii_graphic()
+                let title = line
+                    .split(" %")
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches(|character: char| {
+                        character == '#'
+                            || !character.is_alphanumeric() && !character.is_ascii_graphic()
+                    });
+                sections.push(Section {
+                    title: title.trim().to_owned(),
+                    items: Vec::new(),
                 });
-                sections.push(Section { title: title.trim().to_owned(), items: Vec::new() });
             }
-            None => {
-                open.iter_mut().for_each(|open| open.is_past_boundary |= rules().any(|rule| rule == Rule::boundary))
-            }
+            None => open.iter_mut().for_each(|open| {
+                open.is_past_boundary |= rules().any(|rule| rule == Rule::boundary)
+            }),
             Some(first) => {
                 let new = || Open {
                     text: Mapped::default(),
@@ -81,14 +95,21 @@ pub fn read_deriv(source: &Mapped) -> Vec<Section> {
                     .iter()
                     .find(|token| token.as_rule() == Rule::comment)
                     .map_or(line.len(), |comment| comment.as_span().start());
-                open.text.push_slice(source, Span::new(offset, offset + end));
-                open.text.push_replacement("\n", source.origin(Span::new(offset + end, offset + end)));
+                open.text
+                    .push_slice(source, Span::new(offset, offset + end));
+                open.text
+                    .push_replacement("\n", source.origin(Span::new(offset + end, offset + end)));
                 open.brackets += rules()
                     .map(|rule| isize::from(rule == Rule::open) - isize::from(rule == Rule::close))
                     .sum::<isize>();
-                let is_superscript = line[..end].trim_end().trim_end_matches(['+', '-', '*']).ends_with(['^', '_']);
-                open.awaits_operand = matches!(last, Some(Rule::relation | Rule::operator)) && !is_superscript;
-                open.is_past_boundary = rules().rfind(|rule| *rule != Rule::comment) == Some(Rule::boundary);
+                let is_superscript = line[..end]
+                    .trim_end()
+                    .trim_end_matches(['+', '-', '*'])
+                    .ends_with(['^', '_']);
+                open.awaits_operand =
+                    matches!(last, Some(Rule::relation | Rule::operator)) && !is_superscript;
+                open.is_past_boundary =
+                    rules().rfind(|rule| *rule != Rule::comment) == Some(Rule::boundary);
             }
         }
     }
@@ -97,11 +118,21 @@ pub fn read_deriv(source: &Mapped) -> Vec<Section> {
 }
 
 fn close(sections: &mut [Section], open: Option<Open>) {
-    if let (Some(section), Some(Open { text, has_keyword, .. })) = (sections.last_mut(), open) {
+    if let (
+        Some(section),
+        Some(Open {
+            text, has_keyword, ..
+        }),
+    ) = (sections.last_mut(), open)
+    {
         section.items.push(if has_keyword {
             Item::Statement(text)
         } else {
-            Item::Formula(Formula { text, is_display: true, skip: None })
+            Item::Formula(Formula {
+                text,
+                is_display: true,
+                skip: None,
+            })
         });
     }
 }

@@ -14,7 +14,13 @@ pub enum Directive {
 
 /// What the inside of a comment asks for: nothing, unless it starts with `deriv:`.
 pub fn directives(comment: &str) -> Vec<Directive> {
-    let Some(body) = comment.trim_start_matches('%').trim_start().strip_prefix("deriv:") else { return Vec::new() };
+    let Some(body) = comment
+        .trim_start_matches('%')
+        .trim_start()
+        .strip_prefix("deriv:")
+    else {
+        return Vec::new();
+    };
     let body = body.trim_start();
     if is_statement(body) {
         return statements(comment, comment.len() - body.len());
@@ -30,16 +36,27 @@ pub fn directives(comment: &str) -> Vec<Directive> {
 }
 
 pub fn is_statement(text: &str) -> bool {
-    let after_keyword = text.strip_prefix("let").or_else(|| text.strip_prefix("assume"));
+    let after_keyword = text
+        .strip_prefix("let")
+        .or_else(|| text.strip_prefix("assume"));
     after_keyword.is_some_and(|rest| rest.starts_with(char::is_whitespace))
 }
 
 /// A statement runs up to the next line that starts with a keyword.
 fn statements(comment: &str, start: usize) -> Vec<Directive> {
-    let line_starts = comment[start..].match_indices('\n').map(|(offset, _)| start + offset + 1);
-    let later = line_starts.filter(|line| is_statement(tex::first_line(&comment[*line..]).trim_start()));
-    let bounds: Vec<usize> = std::iter::once(start).chain(later).chain([comment.len()]).collect();
-    bounds.windows(2).map(|pair| Directive::Statement(Span::new(pair[0], pair[1]))).collect()
+    let line_starts = comment[start..]
+        .match_indices('\n')
+        .map(|(offset, _)| start + offset + 1);
+    let later =
+        line_starts.filter(|line| is_statement(tex::first_line(&comment[*line..]).trim_start()));
+    let bounds: Vec<usize> = std::iter::once(start)
+        .chain(later)
+        .chain([comment.len()])
+        .collect();
+    bounds
+        .windows(2)
+        .map(|pair| Directive::Statement(Span::new(pair[0], pair[1])))
+        .collect()
 }
 
 const RELATIONS: &[&str] = &[
@@ -80,7 +97,13 @@ pub fn holds_relation(formula: &str) -> bool {
             "" => return false,
             "=" | "<" | ">" | "≤" | "≥" | "≠" | "≈" | "≡" | "∝" => return true,
             token if matches!(token, "_" | "^") || tex::takes_text(token) => drop(cursor.group()),
-            token if token.strip_prefix('\\').is_some_and(|name| RELATIONS.contains(&name)) => return true,
+            token
+                if token
+                    .strip_prefix('\\')
+                    .is_some_and(|name| RELATIONS.contains(&name)) =>
+            {
+                return true;
+            }
             _ => {}
         }
     }

@@ -23,25 +23,39 @@ pub struct Include {
 
 impl Include {
     pub fn new(name: &str, extension: &'static str) -> Include {
-        Include { name: name.trim().trim_matches('"').to_owned(), extension }
+        Include {
+            name: name.trim().trim_matches('"').to_owned(),
+            extension,
+        }
     }
 
     /// The files that `command`, just read, includes.
     pub fn read(cursor: &mut Cursor, command: &str) -> Option<Vec<Include>> {
         match command {
             "\\input" if cursor.eat(" ") && !cursor.rest().starts_with('{') => {
-                let name = cursor.rest().split(|end: char| end.is_whitespace() || "\\%}".contains(end)).next()?;
+                let name = cursor
+                    .rest()
+                    .split(|end: char| end.is_whitespace() || "\\%}".contains(end))
+                    .next()?;
                 cursor.at += name.len();
                 Some(vec![Include::new(name, "tex")])
             }
-            "\\input" | "\\include" | "\\subfile" => Some(vec![Include::new(cursor.group()?, "tex")]),
+            "\\input" | "\\include" | "\\subfile" => {
+                Some(vec![Include::new(cursor.group()?, "tex")])
+            }
             "\\import" | "\\subimport" => {
                 let path = Path::new(cursor.group()?).join(cursor.group()?);
                 Some(vec![Include::new(path.to_str()?, "tex")])
             }
             "\\usepackage" | "\\RequirePackage" => {
                 cursor.optional();
-                Some(cursor.group()?.split(',').map(|name| Include::new(name, "sty")).collect())
+                Some(
+                    cursor
+                        .group()?
+                        .split(',')
+                        .map(|name| Include::new(name, "sty"))
+                        .collect(),
+                )
             }
             _ => None,
         }
@@ -65,8 +79,12 @@ impl Outline {
         let (mut cursor, mut outline) = (Cursor::new(text), Outline::default());
         while let Some(event) = next_event(&mut cursor, None) {
             match event {
-                Event::Definitions(found) => outline.entries.extend(found.into_iter().map(Entry::Definition)),
-                Event::Includes(found, _) => outline.entries.extend(found.into_iter().map(Entry::Include)),
+                Event::Definitions(found) => outline
+                    .entries
+                    .extend(found.into_iter().map(Entry::Definition)),
+                Event::Includes(found, _) => outline
+                    .entries
+                    .extend(found.into_iter().map(Entry::Include)),
                 Event::DocumentClass => outline.is_root = true,
                 _ => {}
             }
@@ -98,16 +116,27 @@ pub struct Library {
 impl Library {
     pub fn new(root: PathBuf, files: Arc<dyn Files>) -> Library {
         let (outlines, chapters, books, styles) = Default::default();
-        Library { root: normalized(&root), files, outlines, chapters, books, styles }
+        Library {
+            root: normalized(&root),
+            files,
+            outlines,
+            chapters,
+            books,
+            styles,
+        }
     }
 
     /// A folder and those above it, as far as the project goes.
     pub fn folders_from<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
-        folder.ancestors().take_while(|folder| self.contains(folder))
+        folder
+            .ancestors()
+            .take_while(|folder| self.contains(folder))
     }
 
     pub fn read(&self, path: &Path) -> Option<String> {
-        self.contains(path).then(|| self.files.read(path))?.filter(|text| text.len() <= limits::FILE_BYTES)
+        self.contains(path)
+            .then(|| self.files.read(path))?
+            .filter(|text| text.len() <= limits::FILE_BYTES)
     }
 
     /// The plain form of a path, if it names a file of the project.
@@ -133,27 +162,43 @@ impl Library {
     }
 
     fn list(&self, folder: &Path, extension: &str) -> Vec<PathBuf> {
-        let mut paths = if self.contains(folder) { self.files.list(folder) } else { Vec::new() };
+        let mut paths = if self.contains(folder) {
+            self.files.list(folder)
+        } else {
+            Vec::new()
+        };
         paths.retain(|path| path.extension().is_some_and(|found| found == extension));
         paths.sort();
         paths
     }
 
     fn outline(&self, path: &Path) -> Option<Arc<Outline>> {
-        self.outlines.get(path, || Some(Arc::new(Outline::of(&self.read(path)?))))
+        self.outlines
+            .get(path, || Some(Arc::new(Outline::of(&self.read(path)?))))
     }
 
     /// TeX looks in the folder of the root file, which is this one or one above it.
     fn resolve(&self, include: &Include, folder: &Path) -> Option<PathBuf> {
         let with_extension = format!("{}.{}", include.name, include.extension);
-        let names = [Some(&with_extension), Some(&include.name).filter(|_| include.extension != "sty")];
-        self.folders_from(folder)
-            .find_map(|folder| names.iter().flatten().find_map(|name| self.existing(&folder.join(name))))
+        let names = [
+            Some(&with_extension),
+            Some(&include.name).filter(|_| include.extension != "sty"),
+        ];
+        self.folders_from(folder).find_map(|folder| {
+            names
+                .iter()
+                .flatten()
+                .find_map(|name| self.existing(&folder.join(name)))
+        })
     }
 
     fn root_of(&self, path: &Path) -> Option<PathBuf> {
-        let chapters = |folder| self.chapters.get(folder, || Arc::new(self.find_chapters(folder)));
-        self.folders_from(path.parent()?).find_map(|folder| chapters(folder).get(path).cloned())
+        let chapters = |folder| {
+            self.chapters
+                .get(folder, || Arc::new(self.find_chapters(folder)))
+        };
+        self.folders_from(path.parent()?)
+            .find_map(|folder| chapters(folder).get(path).cloned())
     }
 
     /// A file belongs to the first root file that reaches it, so none is walked twice.
@@ -163,7 +208,9 @@ impl Library {
         for root in self.list(folder, "tex").into_iter().filter(is_root) {
             let (mut pending, mut followed) = (vec![root.clone()], 0..limits::INCLUDES);
             while let Some(path) = pending.pop() {
-                let (Some(outline), Some(folder)) = (self.outline(&path), path.parent()) else { continue };
+                let (Some(outline), Some(folder)) = (self.outline(&path), path.parent()) else {
+                    continue;
+                };
                 for entry in &outline.entries {
                     if let Entry::Include(include) = entry
                         && followed.next().is_some()
@@ -185,7 +232,10 @@ impl Library {
             let (mut macros, mut inclusion) = (Macros::default(), Inclusion::new(self, root));
             // The root file is told that it includes too deeply when it is checked itself.
             let _ = inclusion.load(root, &mut macros);
-            Arc::new(Book { macros: Arc::new(macros), entered: inclusion.entered })
+            Arc::new(Book {
+                macros: Arc::new(macros),
+                entered: inclusion.entered,
+            })
         })
     }
 }
@@ -202,7 +252,13 @@ pub struct Inclusion<'a> {
 
 impl<'a> Inclusion<'a> {
     pub fn new(library: &'a Library, folder: &Path) -> Inclusion<'a> {
-        Inclusion { library, folder: folder.to_owned(), entered: Entered::default(), followed: 0, book: None }
+        Inclusion {
+            library,
+            folder: folder.to_owned(),
+            entered: Entered::default(),
+            followed: 0,
+            book: None,
+        }
     }
 
     pub fn for_note(library: &'a Library, path: &Path) -> Inclusion<'a> {
@@ -224,7 +280,10 @@ impl<'a> Inclusion<'a> {
     }
 
     pub fn include(&mut self, includes: &[Include], macros: &mut Macros) -> Result<(), Limit> {
-        let paths: Vec<_> = includes.iter().filter_map(|include| self.library.resolve(include, &self.folder)).collect();
+        let paths: Vec<_> = includes
+            .iter()
+            .filter_map(|include| self.library.resolve(include, &self.folder))
+            .collect();
         paths.iter().try_for_each(|path| self.load(path, macros))
     }
 
@@ -233,7 +292,8 @@ impl<'a> Inclusion<'a> {
     }
 
     fn enter(&mut self, path: &Path, macros: &mut Macros, depth: usize) -> Result<(), Limit> {
-        let is_inherited = |(book, time): &(Arc<Book>, usize)| book.entered.get(path).is_some_and(|at| at < time);
+        let is_inherited =
+            |(book, time): &(Arc<Book>, usize)| book.entered.get(path).is_some_and(|at| at < time);
         if self.entered.contains_key(path) || self.book.as_ref().is_some_and(is_inherited) {
             return Ok(());
         }
@@ -241,12 +301,16 @@ impl<'a> Inclusion<'a> {
             return Err(Limit::IncludeDepth);
         }
         self.entered.insert(path.to_owned(), macros.tick());
-        let (Some(outline), Some(folder)) = (self.library.outline(path), path.parent()) else { return Ok(()) };
+        let (Some(outline), Some(folder)) = (self.library.outline(path), path.parent()) else {
+            return Ok(());
+        };
         let mut outcome = Ok(());
         for entry in &outline.entries {
             match entry {
                 Entry::Definition(definition) => macros.define(definition),
-                Entry::Include(_) if self.followed == limits::INCLUDES => outcome = outcome.and(Err(Limit::Includes)),
+                Entry::Include(_) if self.followed == limits::INCLUDES => {
+                    outcome = outcome.and(Err(Limit::Includes))
+                }
                 Entry::Include(include) => {
                     self.followed += 1;
                     if let Some(path) = self.library.resolve(include, folder) {

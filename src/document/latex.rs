@@ -14,12 +14,17 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
     while let Some(event) = next_event(&mut cursor, Some(builder.macros())) {
         match event {
             Event::Section(title) => builder.section(title),
-            Event::Math(Found::Formula { content, is_display }) => {
+            Event::Math(Found::Formula {
+                content,
+                is_display,
+            }) => {
                 builder.formula(file.slice(content), is_display, Host::Latex);
             }
             Event::Math(Found::Unclosed(opener)) => builder.unclosed(file, opener),
             Event::Wrapped(span) => builder.wrapped_formula(file.slice(span)),
-            Event::Comment(span) => builder.comment(file, span, Span::new(span.start + 1, span.end)),
+            Event::Comment(span) => {
+                builder.comment(file, span, Span::new(span.start + 1, span.end))
+            }
             Event::Definitions(definitions) => builder.define(&definitions),
             Event::Includes(includes, span) => builder.include(&includes, file.origin(span)),
             Event::DocumentClass => {}
@@ -78,22 +83,39 @@ pub fn next_event<'a>(cursor: &mut Cursor<'a>, macros: Option<&Macros>) -> Optio
 pub fn formulas_in(text: &Mapped) -> Vec<(Mapped, bool)> {
     let (mut cursor, macros) = (Cursor::new(text.text()), Macros::default());
     let formula = |event| match event {
-        Event::Math(Found::Formula { content, is_display }) => Some((text.slice(content).trimmed(), is_display)),
+        Event::Math(Found::Formula {
+            content,
+            is_display,
+        }) => Some((text.slice(content).trimmed(), is_display)),
         _ => None,
     };
-    std::iter::from_fn(|| next_event(&mut cursor, Some(&macros))).filter_map(formula).collect()
+    std::iter::from_fn(|| next_event(&mut cursor, Some(&macros)))
+        .filter_map(formula)
+        .collect()
 }
 
-fn mathematics<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str, macros: &Macros) -> Option<Event<'a>> {
+fn mathematics<'a>(
+    cursor: &mut Cursor<'a>,
+    start: usize,
+    token: &str,
+    macros: &Macros,
+) -> Option<Event<'a>> {
     if let Some(found) = delimiters::formula(cursor, start, token, Host::Latex) {
         return Some(Event::Math(found));
     }
     let is_closed = match token {
         "\\ensuremath" => {
-            return Some(Event::Math(Found::Formula { content: cursor.group_span()?, is_display: false }));
+            return Some(Event::Math(Found::Formula {
+                content: cursor.group_span()?,
+                is_display: false,
+            }));
         }
         "\\begin" => {
-            let is_wrapper = |name: &&str| macros.environment(token, name).is_some_and(Macro::opens_display);
+            let is_wrapper = |name: &&str| {
+                macros
+                    .environment(token, name)
+                    .is_some_and(Macro::opens_display)
+            };
             let name = cursor.attempt(|cursor| cursor.group().filter(is_wrapper))?;
             delimiters::environment(cursor, name, Host::Latex).is_some()
         }
@@ -103,11 +125,18 @@ fn mathematics<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str, macros: &
                 meaning.skip_arguments(cursor);
             }
             meaning.opens_display().then_some(())?;
-            meaning.closes_display() || cursor.attempt(|cursor| skip_to_closing_macro(cursor, macros)).is_some()
+            meaning.closes_display()
+                || cursor
+                    .attempt(|cursor| skip_to_closing_macro(cursor, macros))
+                    .is_some()
         }
     };
     let span = cursor.since(start);
-    Some(if is_closed { Event::Wrapped(span) } else { Event::Math(Found::Unclosed(span)) })
+    Some(if is_closed {
+        Event::Wrapped(span)
+    } else {
+        Event::Math(Found::Unclosed(span))
+    })
 }
 
 /// Moves past the `\ee` of a pair such as `\be .. \ee`, or past the delimiter that it would stand for.
@@ -117,7 +146,11 @@ fn skip_to_closing_macro(cursor: &mut Cursor, macros: &Macros) -> Option<()> {
         let is_closer = match macros.get(command) {
             Some(meaning) if meaning.opens_display() => return None,
             Some(meaning) => meaning.closes_display(),
-            None => command == "\\]" || (command == "\\end" && cursor.group().is_some_and(delimiters::is_display_only)),
+            None => {
+                command == "\\]"
+                    || (command == "\\end"
+                        && cursor.group().is_some_and(delimiters::is_display_only))
+            }
         };
         if is_closer {
             return Some(());
@@ -138,14 +171,16 @@ fn structure<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str) -> Option<E
             }
             environment_starts_section(name).then_some(Event::Section(name))
         }
-        "\\part" | "\\chapter" | "\\section" | "\\subsection" | "\\subsubsection" | "\\paragraph"
-        | "\\subparagraph" | "\\frametitle" => {
+        "\\part" | "\\chapter" | "\\section" | "\\subsection" | "\\subsubsection"
+        | "\\paragraph" | "\\subparagraph" | "\\frametitle" => {
             cursor.eat_next("*");
             cursor.optional();
             let title = cursor.group_span()?;
             // The title is read again for its formulas.
             cursor.at = title.start;
-            Some(&cursor.text[title.range()]).filter(|title| heading_starts_section(title)).map(Event::Section)
+            Some(&cursor.text[title.range()])
+                .filter(|title| heading_starts_section(title))
+                .map(Event::Section)
         }
         "\\question" => Some(Event::Section("question")),
         "\\documentclass" => {
@@ -155,7 +190,8 @@ fn structure<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str) -> Option<E
         }
         _ => {
             skip_hidden(cursor, token);
-            let includes = Include::read(cursor, token).map(|includes| Event::Includes(includes, cursor.since(start)));
+            let includes = Include::read(cursor, token)
+                .map(|includes| Event::Includes(includes, cursor.since(start)));
             includes.or_else(|| Definition::read(cursor, token).map(Event::Definitions))
         }
     }
@@ -181,7 +217,11 @@ fn skip_hidden(cursor: &mut Cursor, command: &str) {
             }
             let delimiter = cursor.token();
             let end = if delimiter == "{" { "}" } else { delimiter };
-            cursor.attempt(|cursor| cursor.until(end).filter(|code| !cursor.text[code.range()].contains('\n')));
+            cursor.attempt(|cursor| {
+                cursor
+                    .until(end)
+                    .filter(|code| !cursor.text[code.range()].contains('\n'))
+            });
         }
         _ => {}
     }

@@ -40,14 +40,25 @@ impl Limit {
         let message = match self {
             Limit::FileSize => format!("this file is larger than {} MB", FILE_BYTES >> 20),
             Limit::FormulaSize => format!("this formula is longer than {} kB", FORMULA_BYTES >> 10),
-            Limit::MacroDepth => format!("macros nest more than {MACRO_DEPTH} deep here; one may be calling itself"),
-            Limit::FormulaExpansion => {
-                format!("the macros of this formula expand to more than {} kB", FORMULA_EXPANSION_BYTES >> 10)
+            Limit::MacroDepth => {
+                format!("macros nest more than {MACRO_DEPTH} deep here; one may be calling itself")
             }
-            Limit::FileExpansion => "the macros of this file expand to too much text in all".to_owned(),
-            Limit::IncludeDepth => format!("files include one another more than {INCLUDE_DEPTH} deep here"),
+            Limit::FormulaExpansion => {
+                format!(
+                    "the macros of this formula expand to more than {} kB",
+                    FORMULA_EXPANSION_BYTES >> 10
+                )
+            }
+            Limit::FileExpansion => {
+                "the macros of this file expand to too much text in all".to_owned()
+            }
+            Limit::IncludeDepth => {
+                format!("files include one another more than {INCLUDE_DEPTH} deep here")
+            }
             Limit::Includes => format!("more than {INCLUDES} files are included from here"),
-            Limit::Search => "too many delimiters are left open; the text from here on was not read".to_owned(),
+            Limit::Search => {
+                "too many delimiters are left open; the text from here on was not read".to_owned()
+            }
         };
         Problem::new(span, message)
     }

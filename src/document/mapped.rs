@@ -33,8 +33,14 @@ impl Mapped {
         let origin = Span::new(offset, offset + text.len());
         match self.pieces.last_mut() {
             _ if text.is_empty() => {}
-            Some(last) if last.verbatim && last.origin.end == offset => last.origin.end = origin.end,
-            _ => self.pieces.push(Piece { start: self.text.len(), origin, verbatim: true }),
+            Some(last) if last.verbatim && last.origin.end == offset => {
+                last.origin.end = origin.end
+            }
+            _ => self.pieces.push(Piece {
+                start: self.text.len(),
+                origin,
+                verbatim: true,
+            }),
         }
         self.text.push_str(text);
     }
@@ -42,7 +48,11 @@ impl Mapped {
     /// Appends text that stands for the whole of `origin`, such as the body of a macro.
     pub fn push_replacement(&mut self, text: &str, origin: Span) {
         if !text.is_empty() {
-            self.pieces.push(Piece { start: self.text.len(), origin, verbatim: false });
+            self.pieces.push(Piece {
+                start: self.text.len(),
+                origin,
+                verbatim: false,
+            });
             self.text.push_str(text);
         }
     }
@@ -51,7 +61,10 @@ impl Mapped {
     pub fn push_slice(&mut self, other: &Mapped, span: Span) {
         for (piece, part) in other.parts(span) {
             if piece.verbatim {
-                self.push_verbatim(&other.text[part.range()], piece.origin.start + part.start - piece.start);
+                self.push_verbatim(
+                    &other.text[part.range()],
+                    piece.origin.start + part.start - piece.start,
+                );
             } else {
                 self.push_replacement(&other.text[part.range()], piece.origin);
             }
@@ -68,11 +81,22 @@ impl Mapped {
     pub fn trimmed(self) -> Mapped {
         let mut end = self.text.trim_end().len();
         // The space of a final `\ ` is part of that command.
-        if self.text[..end].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1 {
+        if self.text[..end]
+            .bytes()
+            .rev()
+            .take_while(|byte| *byte == b'\\')
+            .count()
+            % 2
+            == 1
+        {
             end = self.text.ceil_char_boundary(end + 1);
         }
         let start = end - self.text[..end].trim_start().len();
-        if end - start == self.text.len() { self } else { self.slice(Span::new(start, end)) }
+        if end - start == self.text.len() {
+            self
+        } else {
+            self.slice(Span::new(start, end))
+        }
     }
 
     /// The text with some parts replaced. The parts are in order and do not overlap.
@@ -95,19 +119,38 @@ impl Mapped {
     pub fn origin(&self, span: Span) -> Span {
         let origins = self.parts(span).map(|(piece, part)| {
             let shift = |offset: usize| piece.origin.start + offset - piece.start;
-            if piece.verbatim { Span::new(shift(part.start), shift(part.end)) } else { piece.origin }
+            if piece.verbatim {
+                Span::new(shift(part.start), shift(part.end))
+            } else {
+                piece.origin
+            }
         });
         origins.reduce(Span::join).unwrap_or_default()
     }
 
     /// The pieces that overlap `span`, each with the overlap. An empty span overlaps the piece that it lies in.
     fn parts(&self, span: Span) -> impl Iterator<Item = (Piece, Span)> {
-        let first = self.pieces.partition_point(|piece| piece.start <= span.start).saturating_sub(1);
-        let overlapping = move |index: &usize| *index == first || self.pieces[*index].start < span.end;
-        (first..self.pieces.len()).take_while(overlapping).map(move |index| {
-            let piece = self.pieces[index];
-            let end = self.pieces.get(index + 1).map_or(self.text.len(), |next| next.start);
-            (piece, Span::new(span.start.clamp(piece.start, end), span.end.clamp(piece.start, end)))
-        })
+        let first = self
+            .pieces
+            .partition_point(|piece| piece.start <= span.start)
+            .saturating_sub(1);
+        let overlapping =
+            move |index: &usize| *index == first || self.pieces[*index].start < span.end;
+        (first..self.pieces.len())
+            .take_while(overlapping)
+            .map(move |index| {
+                let piece = self.pieces[index];
+                let end = self
+                    .pieces
+                    .get(index + 1)
+                    .map_or(self.text.len(), |next| next.start);
+                (
+                    piece,
+                    Span::new(
+                        span.start.clamp(piece.start, end),
+                        span.end.clamp(piece.start, end),
+                    ),
+                )
+            })
     }
 }

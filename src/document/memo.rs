@@ -17,8 +17,13 @@ impl<T> Default for Memo<T> {
 impl<T: Clone> Memo<T> {
     pub fn get(&self, path: &Path, compute: impl FnOnce() -> T) -> T {
         // The map is unlocked during the computation, so only threads that want the same path wait for it.
-        let slot =
-            Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_default());
+        let slot = Arc::clone(
+            self.0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(path.to_owned())
+                .or_default(),
+        );
         slot.get_or_init(compute).clone()
     }
 }

@@ -120,7 +120,10 @@ pub struct Skip {
 /// Reads a file. `.deriv` text comes as one block.
 pub fn read(source: &Source) -> Document {
     if source.text.len() > Source::MOST_BYTES {
-        return Document { errors: vec![limits::Limit::FileSize.at(Span::default())], ..Document::default() };
+        return Document {
+            errors: vec![limits::Limit::FileSize.at(Span::default())],
+            ..Document::default()
+        };
     }
     let text = source.text.trim_start_matches('\u{feff}');
     let file = Mapped::verbatim(text, source.text.len() - text.len());
@@ -129,13 +132,24 @@ pub fn read(source: &Source) -> Document {
         Format::Latex => latex::read(&file, &mut builder),
         Format::Notebook => notebook::read(&file, &mut builder),
         Format::Deriv => {
-            let project_statements = source.home.map(|(project, path)| project.statements(path)).unwrap_or_default();
-            let sections = vec![Section { title: String::new(), items: vec![Item::Block(file)] }];
-            return Document { project_statements, sections, ..Document::default() };
+            let project_statements = source
+                .home
+                .map(|(project, path)| project.statements(path))
+                .unwrap_or_default();
+            let sections = vec![Section {
+                title: String::new(),
+                items: vec![Item::Block(file)],
+            }];
+            return Document {
+                project_statements,
+                sections,
+                ..Document::default()
+            };
         }
         Format::Markdown => {
             let extension = source.home.and_then(|(_, path)| path.extension());
-            let is_plain_text = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+            let is_plain_text =
+                extension.is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
             markdown::read(&file, is_plain_text, &mut builder);
         }
     }

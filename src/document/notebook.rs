@@ -32,12 +32,20 @@ fn cells(json: &str) -> serde_json::Result<Vec<(Span, bool)>> {
         end = start + source.map_or(0, str::len);
         (Span::new(start, end), cell.cell_type == "markdown")
     };
-    Ok(serde_json::from_str::<Notebook>(json)?.cells.into_iter().map(place).collect())
+    Ok(serde_json::from_str::<Notebook>(json)?
+        .cells
+        .into_iter()
+        .map(place)
+        .collect())
 }
 
 /// Where the source of each cell, of any kind, stands in a notebook's JSON. A malformed notebook has none.
 pub fn notebook_cells(json: &str) -> Vec<Span> {
-    cells(json).unwrap_or_default().into_iter().map(|(source, _)| source).collect()
+    cells(json)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|(source, _)| source)
+        .collect()
 }
 
 pub fn read(file: &Mapped, builder: &mut Builder) {
@@ -49,7 +57,11 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
             }
         }
         Err(error) => {
-            let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let line_start: usize = json
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
             let at = json.floor_char_boundary(line_start + error.column().saturating_sub(1));
             let message = format!("this is not a notebook in format 4: {error}");
             builder.error(Problem::new(file.origin(Span::new(at, at)), message));
@@ -86,11 +98,18 @@ fn joined_strings(json: Mapped) -> Mapped {
 
 /// The character that a well-formed JSON escape at the start of `text` stands for, and the escape's length.
 fn unescape(text: &str) -> (char, usize) {
-    let decoded = |length: usize| Some((serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?, length));
+    let decoded = |length: usize| {
+        Some((
+            serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?,
+            length,
+        ))
+    };
     match text.as_bytes().get(1) {
         Some(b'\\') => ('\\', 2),
         Some(b'n') => ('\n', 2),
-        Some(b'u') => decoded(6).or_else(|| decoded(12)).unwrap_or((char::REPLACEMENT_CHARACTER, 6)),
+        Some(b'u') => decoded(6)
+            .or_else(|| decoded(12))
+            .unwrap_or((char::REPLACEMENT_CHARACTER, 6)),
         _ => decoded(2).unwrap_or((char::REPLACEMENT_CHARACTER, 1)),
     }
 }

@@ -7,15 +7,21 @@ use super::tex;
 pub fn longest_phrase(text: &str) -> usize {
     let (mut longest, mut phrase, mut depth) = (0, 0, 0_usize);
     for chunk in text.split_whitespace() {
-        let word = chunk.trim_start_matches('(').trim_end_matches([',', '.', ':', ';', '!', '?', ')']);
-        let is_word = depth == 0 && word.chars().nth(1).is_some() && word.chars().all(char::is_alphabetic);
+        let word = chunk
+            .trim_start_matches('(')
+            .trim_end_matches([',', '.', ':', ';', '!', '?', ')']);
+        let is_word =
+            depth == 0 && word.chars().nth(1).is_some() && word.chars().all(char::is_alphabetic);
         phrase = if is_word { phrase + 1 } else { 0 };
         let mut unspaced = 0;
         for (_, token) in tex::tokens(chunk) {
             match token {
                 "{" => depth += 1,
                 "}" => depth = depth.saturating_sub(1),
-                _ => unspaced += usize::from(depth == 0 && token.starts_with(is_written_without_spaces)),
+                _ => {
+                    unspaced +=
+                        usize::from(depth == 0 && token.starts_with(is_written_without_spaces))
+                }
             }
         }
         longest = longest.max(phrase).max(unspaced);

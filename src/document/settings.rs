@@ -32,28 +32,45 @@ impl Settings {
     /// Reads the `deriv.toml` of a folder, and the macro files that it names.
     pub fn parse(text: &str, folder: &Path, library: &Library) -> Result<Settings, String> {
         let written: Written = toml::from_str(text).map_err(|error| {
-            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
-            format!("line {}: {}", 1 + before.matches('\n').count(), error.message())
+            let before = text
+                .get(..error.span().map_or(0, |span| span.start))
+                .unwrap_or("");
+            format!(
+                "line {}: {}",
+                1 + before.matches('\n').count(),
+                error.message()
+            )
         })?;
         let macros = macros(&written.macros, folder, library)?;
         let mut budget = limits::expansion_bytes(text.len());
-        let statements = written.statements.iter().map(|text| statement(text.trim(), &macros, &mut budget));
+        let statements = written
+            .statements
+            .iter()
+            .map(|text| statement(text.trim(), &macros, &mut budget));
         let statements = statements.collect::<Result<_, _>>()?;
         let exclude = globs(&written.exclude).map_err(|error| format!("in `exclude`: {error}"))?;
-        Ok(Settings { folder: folder.to_owned(), exclude, macros: Arc::new(macros), statements })
+        Ok(Settings {
+            folder: folder.to_owned(),
+            exclude,
+            macros: Arc::new(macros),
+            statements,
+        })
     }
 
     /// Whether a pattern matches the file or a folder that it is in.
     pub fn excludes(&self, path: &Path) -> bool {
         let is_match = |path: &Path| !path.as_os_str().is_empty() && self.exclude.is_match(path);
-        path.strip_prefix(&self.folder).is_ok_and(|relative| relative.ancestors().any(is_match))
+        path.strip_prefix(&self.folder)
+            .is_ok_and(|relative| relative.ancestors().any(is_match))
     }
 }
 
 fn globs(patterns: &[String]) -> Result<GlobSet, globset::Error> {
     let mut globs = GlobSetBuilder::new();
     for pattern in patterns {
-        globs.add(Glob::new(pattern.trim_start_matches("./").trim_matches('/'))?);
+        globs.add(Glob::new(
+            pattern.trim_start_matches("./").trim_matches('/'),
+        )?);
     }
     globs.build()
 }
@@ -62,7 +79,9 @@ fn macros(names: &[String], folder: &Path, library: &Library) -> Result<Macros, 
     let (mut macros, mut inclusion) = (Macros::default(), Inclusion::new(library, folder));
     for name in names {
         let path = library.existing(&folder.join(name));
-        let path = path.ok_or_else(|| format!("in `macros`: there is no file `{name}` inside the project's folder"))?;
+        let path = path.ok_or_else(|| {
+            format!("in `macros`: there is no file `{name}` inside the project's folder")
+        })?;
         inclusion
             .load(&path, &mut macros)
             .map_err(|limit| format!("in `{name}`: {}", limit.at(Span::default()).message))?;
@@ -72,10 +91,15 @@ fn macros(names: &[String], folder: &Path, library: &Library) -> Result<Macros, 
 
 fn statement(text: &str, macros: &Macros, budget: &mut usize) -> Result<String, String> {
     if !is_statement(text) {
-        return Err(format!("in `statements`: `{text}` does not start with `let` or `assume`"));
+        return Err(format!(
+            "in `statements`: `{text}` does not start with `let` or `assume`"
+        ));
     }
     match macros.expand(Mapped::verbatim(text, 0), budget) {
         Ok(expanded) => Ok(expanded.text().to_owned()),
-        Err(limit) => Err(format!("in `{text}`: {}", limit.at(Span::default()).message)),
+        Err(limit) => Err(format!(
+            "in `{text}`: {}",
+            limit.at(Span::default()).message
+        )),
     }
 }

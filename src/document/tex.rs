@@ -7,7 +7,13 @@ use crate::span::Span;
 pub fn first_token(text: &str) -> &str {
     let character = |text: &str| text.chars().next().map_or(0, char::len_utf8);
     let length = match text.strip_prefix('\\') {
-        Some(name) => 1 + name.bytes().take_while(u8::is_ascii_alphabetic).count().max(character(name)),
+        Some(name) => {
+            1 + name
+                .bytes()
+                .take_while(u8::is_ascii_alphabetic)
+                .count()
+                .max(character(name))
+        }
         None => character(text),
     };
     &text[..length]
@@ -31,7 +37,10 @@ pub fn is_control_word(token: &str) -> bool {
 /// Whether a command's argument is words or a name, and not mathematics.
 pub fn takes_text(command: &str) -> bool {
     (command.starts_with("\\text") && !matches!(command, "\\textstyle" | "\\textcolor"))
-        || matches!(command, "\\mbox" | "\\hbox" | "\\fbox" | "\\label" | "\\tag" | "\\ref" | "\\eqref")
+        || matches!(
+            command,
+            "\\mbox" | "\\hbox" | "\\fbox" | "\\label" | "\\tag" | "\\ref" | "\\eqref"
+        )
         || is_intertext(command)
 }
 
@@ -53,7 +62,11 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Cursor<'a> {
-        Cursor { text, at: 0, searched: 0 }
+        Cursor {
+            text,
+            at: 0,
+            searched: 0,
+        }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -91,7 +104,11 @@ impl<'a> Cursor<'a> {
 
     /// Moves to the next of some ASCII characters, or to the end, and reads the token there.
     pub fn token_at(&mut self, is_wanted: impl Fn(u8) -> bool) -> Option<(usize, &'a str)> {
-        self.at += self.rest().bytes().position(is_wanted).unwrap_or(self.rest().len());
+        self.at += self
+            .rest()
+            .bytes()
+            .position(is_wanted)
+            .unwrap_or(self.rest().len());
         (self.at < self.text.len()).then(|| (self.at, self.token()))
     }
 
@@ -103,7 +120,8 @@ impl<'a> Cursor<'a> {
 
     /// Like [`Cursor::eat`], after any white space and comments.
     pub fn eat_next(&mut self, expected: &str) -> bool {
-        self.attempt(|cursor| cursor.skip_blanks().eat(expected).then_some(())).is_some()
+        self.attempt(|cursor| cursor.skip_blanks().eat(expected).then_some(()))
+            .is_some()
     }
 
     /// Moves to the line break.
@@ -147,7 +165,9 @@ impl<'a> Cursor<'a> {
 
     /// A group's inside, or else one token.
     pub fn argument(&mut self) -> Option<&'a str> {
-        self.group().or_else(|| Some(self.skip_blanks().token()).filter(|token| !matches!(*token, "" | "{" | "}")))
+        self.group().or_else(|| {
+            Some(self.skip_blanks().token()).filter(|token| !matches!(*token, "" | "{" | "}"))
+        })
     }
 
     fn enclosed(&mut self, open: &str, close: &str) -> Option<Span> {
@@ -185,5 +205,9 @@ impl<'a> Cursor<'a> {
 
 /// Whether a command opens a conditional that `\fi` closes.
 pub fn is_conditional(command: &str) -> bool {
-    command.starts_with("\\if") && !matches!(command, "\\iff" | "\\ifthenelse" | "\\iftoggle" | "\\ifbool")
+    command.starts_with("\\if")
+        && !matches!(
+            command,
+            "\\iff" | "\\ifthenelse" | "\\iftoggle" | "\\ifbool"
+        )
 }

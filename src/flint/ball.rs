@@ -60,10 +60,14 @@ impl Ball {
     }
 
     pub fn rational(value: &Rational, bits: Bits) -> Ball {
-        let whole = |value| Ball::from(|result| unsafe { ffi::acb_set_fmpz(result, &Integer::new(value).0) });
+        let whole = |value| {
+            Ball::from(|result| unsafe { ffi::acb_set_fmpz(result, &Integer::new(value).0) })
+        };
         match value {
             Rational::Small(small) if small.is_integer() => Ball::integer(*small.numer()),
-            Rational::Small(small) => Ball::integer(*small.numer()).div(&Ball::integer(*small.denom()), bits),
+            Rational::Small(small) => {
+                Ball::integer(*small.numer()).div(&Ball::integer(*small.denom()), bits)
+            }
             Rational::Big(big) if big.is_integer() => whole(big.numer()),
             Rational::Big(big) => whole(big.numer()).div(&whole(big.denom()), bits),
         }
@@ -152,7 +156,10 @@ impl Ball {
     /// Roughly the base-2 logarithm of the largest modulus in the ball.
     pub fn size(&self) -> Bits {
         let middle = |part: &ffi::arb_struct| unsafe { ffi::arf_abs_bound_lt_2exp_si(&part.mid) };
-        middle(&self.0.real).max(middle(&self.0.imag)).clamp(-EXTREME, EXTREME).max(self.error_size())
+        middle(&self.0.real)
+            .max(middle(&self.0.imag))
+            .clamp(-EXTREME, EXTREME)
+            .max(self.error_size())
     }
 
     /// Roughly the base-2 logarithm of the radius.
@@ -160,10 +167,14 @@ impl Ball {
         let radius = |radius: &ffi::mag_struct| match radius.man {
             0 if radius.exp == 0 => -EXTREME,
             0 => EXTREME,
-            _ if unsafe { ffi::fmpz_fits_si(&radius.exp) } != 0 => unsafe { ffi::fmpz_get_si(&radius.exp) },
+            _ if unsafe { ffi::fmpz_fits_si(&radius.exp) } != 0 => unsafe {
+                ffi::fmpz_get_si(&radius.exp)
+            },
             _ => EXTREME * Bits::from(unsafe { ffi::fmpz_sgn(&radius.exp) }),
         };
-        radius(&self.0.real.rad).max(radius(&self.0.imag.rad)).clamp(-EXTREME, EXTREME)
+        radius(&self.0.real.rad)
+            .max(radius(&self.0.imag.rad))
+            .clamp(-EXTREME, EXTREME)
     }
 
     /// How many leading bits are certain.
@@ -175,11 +186,17 @@ impl Ball {
     pub fn to_decimal(&self, digits: u32) -> String {
         const WITHOUT_RADIUS: u64 = 2;
         if self.size().abs() >= EXTREME && !self.is_zero() {
-            return if self.size() > 0 { "a huge number" } else { "a tiny number" }.to_owned();
+            return if self.size() > 0 {
+                "a huge number"
+            } else {
+                "a tiny number"
+            }
+            .to_owned();
         }
         // SAFETY: FLINT returns a terminated string, which is copied and then freed by FLINT.
         unsafe {
-            let pointer = ffi::arb_get_str(&self.middle().0.real, digits.max(1).into(), WITHOUT_RADIUS);
+            let pointer =
+                ffi::arb_get_str(&self.middle().0.real, digits.max(1).into(), WITHOUT_RADIUS);
             let text = CStr::from_ptr(pointer).to_string_lossy().into_owned();
             ffi::flint_free(pointer.cast());
             text
@@ -201,6 +218,12 @@ impl Drop for Ball {
 
 impl std::fmt::Debug for Ball {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} + {}i ± 2^{}", self.to_decimal(20), self.imaginary().to_decimal(20), self.error_size())
+        write!(
+            formatter,
+            "{} + {}i ± 2^{}",
+            self.to_decimal(20),
+            self.imaginary().to_decimal(20),
+            self.error_size()
+        )
     }
 }

@@ -33,8 +33,15 @@ impl Integer {
             ffi::fmpz_abs(&mut magnitude.0, &self.0);
             let mut limbs = vec![0_u64; ffi::fmpz_size(&magnitude.0) as usize + 1];
             ffi::fmpz_get_ui_array(limbs.as_mut_ptr(), limbs.len() as i64, &magnitude.0);
-            let halves = limbs.iter().flat_map(|limb| [*limb as u32, (limb >> 32) as u32]).collect();
-            let sign = if ffi::fmpz_sgn(&self.0) < 0 { Sign::Minus } else { Sign::Plus };
+            let halves = limbs
+                .iter()
+                .flat_map(|limb| [*limb as u32, (limb >> 32) as u32])
+                .collect();
+            let sign = if ffi::fmpz_sgn(&self.0) < 0 {
+                Sign::Minus
+            } else {
+                Sign::Plus
+            };
             BigInt::from_biguint(sign, BigUint::new(halves))
         }
     }

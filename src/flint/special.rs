@@ -63,7 +63,9 @@ impl Ball {
 
     /// The larger real part.
     pub fn max(&self, other: &Ball, bits: Bits) -> Ball {
-        Ball::from(|result| unsafe { ffi::arb_max(&mut result.real, &self.0.real, &other.0.real, bits) })
+        Ball::from(|result| unsafe {
+            ffi::arb_max(&mut result.real, &self.0.real, &other.0.real, bits)
+        })
     }
 }
 
@@ -71,6 +73,14 @@ impl Ball {
 pub fn legendre_node(count: u64, index: u64, bits: Bits) -> (Ball, Ball) {
     assert!(index < count, "Arb aborts on a node that does not exist");
     let (mut node, mut weight) = (Ball::zero(), Ball::zero());
-    unsafe { ffi::arb_hypgeom_legendre_p_ui_root(&mut node.0.real, &mut weight.0.real, count, index, bits) };
+    unsafe {
+        ffi::arb_hypgeom_legendre_p_ui_root(
+            &mut node.0.real,
+            &mut weight.0.real,
+            count,
+            index,
+            bits,
+        )
+    };
     (node, weight)
 }

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::program::{Operation, Program, Slot};
 use super::{Budget, Evaluated, Fault, Value};
-use crate::expr::Builtin;
+use crate::core::Builtin;
 use crate::flint::{Ball, Bits, clean_up_with_thread};
-use crate::syntax::Relation;
+use crate::notation::Relation;
 
 /// Arguments of special functions have at most this many bits before the point.
 const LARGEST_ARGUMENT: Bits = 1 << 13;
@@ -52,7 +52,12 @@ impl<'a> Evaluator<'a> {
             cells: program
                 .operations
                 .iter()
-                .map(|_| Cell { value: Ball::zero(), fault: None, time: 0, bits: 0 })
+                .map(|_| Cell {
+                    value: Ball::zero(),
+                    fault: None,
+                    time: 0,
+                    bits: 0,
+                })
                 .collect(),
             variables: vec![(Ball::zero(), 1); program.binders + 1],
             clock: 1,
@@ -98,7 +103,11 @@ impl<'a> Evaluator<'a> {
     /// The truth of a condition. A tie that survives high precision is taken for a tie.
     pub fn truth(&mut self, slot: Slot, bits: Bits) -> Evaluated<bool> {
         let first = self.value(slot, bits);
-        if first.as_ref().is_err_and(|fault| *fault == Fault::Imprecise) && !self.snaps {
+        if first
+            .as_ref()
+            .is_err_and(|fault| *fault == Fault::Imprecise)
+            && !self.snaps
+        {
             self.snaps = true;
             let second = self.value(slot, 2 * bits.max(200));
             self.snaps = false;
@@ -114,7 +123,12 @@ impl<'a> Evaluator<'a> {
                 Ok(value) => (value, None),
                 Err(fault) => (Ball::zero(), Some(fault)),
             };
-            self.cells[slot] = Cell { value, fault, time: self.clock, bits };
+            self.cells[slot] = Cell {
+                value,
+                fault,
+                time: self.clock,
+                bits,
+            };
         }
         self.cells[slot].fault.map_or(Ok(()), Err)
     }
@@ -124,7 +138,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn charge(&self, weight: usize, bits: Bits) -> Evaluated<()> {
-        self.budget.spend(weight as i64 * (1 + bits / 384 + bits * bits / 600_000), "arithmetic")
+        self.budget.spend(
+            weight as i64 * (1 + bits / 384 + bits * bits / 600_000),
+            "arithmetic",
+        )
     }
 
     fn compute(&mut self, operation: &Operation, bits: Bits) -> Evaluated<Ball> {
@@ -140,15 +157,21 @@ impl<'a> Evaluator<'a> {
             Operation::Mul(factors) => self.product(factors, bits),
             Operation::WholePower(base, count) => match self.ensure(*base, bits) {
                 Err(Fault::Infinite(sign)) if sign != 0 && *count < 0 => Ok(Ball::zero()),
-                Err(Fault::Infinite(sign)) => Err(Fault::Infinite(if count % 2 == 0 { sign.abs() } else { sign })),
+                Err(Fault::Infinite(sign)) => Err(Fault::Infinite(if count % 2 == 0 {
+                    sign.abs()
+                } else {
+                    sign
+                })),
                 Err(fault) => Err(fault),
                 Ok(()) if *count < 0 && self.at(*base).is_zero() => Err(Fault::Undefined),
-                Ok(()) => {
-                    self.charge(2, bits).and_then(|()| self.checked(self.at(*base).pow_integer(*count, bits), &[*base]))
-                }
+                Ok(()) => self.charge(2, bits).and_then(|()| {
+                    self.checked(self.at(*base).pow_integer(*count, bits), &[*base])
+                }),
             },
             Operation::Power(base, exponent, fraction) => {
-                self.ensure(*base, bits).and(self.ensure(*exponent, bits)).map_err(lose_sign)?;
+                self.ensure(*base, bits)
+                    .and(self.ensure(*exponent, bits))
+                    .map_err(lose_sign)?;
                 self.power(*base, *exponent, *fraction, bits)
             }
             Operation::Exp(exponent) => match self.ensure(*exponent, bits) {
@@ -168,13 +191,17 @@ impl<'a> Evaluator<'a> {
                 }
                 Err(Fault::Undefined)
             }
-            Operation::Compare(relation, left, right) => self.compare(*relation, *left, *right, bits).map(truth),
+            Operation::Compare(relation, left, right) => {
+                self.compare(*relation, *left, *right, bits).map(truth)
+            }
             Operation::All(parts) | Operation::Any(parts) => {
                 let decisive = matches!(operation, Operation::Any(_));
                 let mut outcome = Ok(truth(!decisive));
                 for part in parts {
                     match self.ensure(*part, bits) {
-                        Ok(()) if self.at(*part).is_zero() != decisive => return Ok(truth(decisive)),
+                        Ok(()) if self.at(*part).is_zero() != decisive => {
+                            return Ok(truth(decisive));
+                        }
                         Ok(()) => {}
                         Err(fault) => outcome = Err(fault),
                     }
@@ -204,16 +231,29 @@ impl<'a> Evaluator<'a> {
 
     fn sum(&mut self, terms: &[Slot], bits: Bits) -> Evaluated<Ball> {
         if let [first, others @ ..] = self.operands(terms, bits)?.as_slice() {
-            return Err(Fault::Infinite(if others.iter().all(|sign| sign == first) { *first } else { 0 }));
+            return Err(Fault::Infinite(
+                if others.iter().all(|sign| sign == first) {
+                    *first
+                } else {
+                    0
+                },
+            ));
         }
-        let sum = terms[2..]
-            .iter()
-            .fold(self.at(terms[0]).add(self.at(terms[1]), bits), |sum, term| sum.add(self.at(*term), bits));
+        let sum = terms[2..].iter().fold(
+            self.at(terms[0]).add(self.at(terms[1]), bits),
+            |sum, term| sum.add(self.at(*term), bits),
+        );
         if self.depth > 0 && !self.snaps {
             return Ok(sum);
         }
-        let sizes = terms.iter().map(|term| self.at(*term)).filter(|term| !term.contains_zero()).map(Ball::size);
-        let (least, most) = sizes.fold((Bits::MAX, Bits::MIN), |(least, most), size| (least.min(size), most.max(size)));
+        let sizes = terms
+            .iter()
+            .map(|term| self.at(*term))
+            .filter(|term| !term.contains_zero())
+            .map(Ball::size);
+        let (least, most) = sizes.fold((Bits::MAX, Bits::MIN), |(least, most), size| {
+            (least.min(size), most.max(size))
+        });
         if least <= most && self.depth == 0 {
             (self.gap, self.smallest) = (self.gap.max(most - least), self.smallest.min(least));
         }
@@ -221,23 +261,38 @@ impl<'a> Evaluator<'a> {
     }
 
     fn snapped(&self, ball: Ball, scale: Bits) -> Ball {
-        if self.snaps && ball.contains_zero() && ball.size() < scale.max(-1000) - 100 { Ball::zero() } else { ball }
+        if self.snaps && ball.contains_zero() && ball.size() < scale.max(-1000) - 100 {
+            Ball::zero()
+        } else {
+            ball
+        }
     }
 
     fn product(&mut self, factors: &[Slot], bits: Bits) -> Evaluated<Ball> {
         let infinite = self.operands(factors, bits)?;
         if infinite.is_empty() {
             let first = self.at(factors[0]).mul(self.at(factors[1]), bits);
-            return Ok(factors[2..].iter().fold(first, |product, factor| product.mul(self.at(*factor), bits)));
+            return Ok(factors[2..]
+                .iter()
+                .fold(first, |product, factor| product.mul(self.at(*factor), bits)));
         }
-        let finite =
-            factors.iter().filter(|factor| self.cells[**factor].fault.is_none()).map(|factor| self.at(*factor));
+        let finite = factors
+            .iter()
+            .filter(|factor| self.cells[**factor].fault.is_none())
+            .map(|factor| self.at(*factor));
         let signs = finite.map(|factor| {
-            (!factor.contains_zero()).then(|| factor.sign().filter(|_| factor.is_real()).map_or(0, |sign| sign as i8))
+            (!factor.contains_zero()).then(|| {
+                factor
+                    .sign()
+                    .filter(|_| factor.is_real())
+                    .map_or(0, |sign| sign as i8)
+            })
         });
         Err(signs
             .product::<Option<i8>>()
-            .map_or(Fault::Undefined, |sign| Fault::Infinite(sign * infinite.iter().product::<i8>())))
+            .map_or(Fault::Undefined, |sign| {
+                Fault::Infinite(sign * infinite.iter().product::<i8>())
+            }))
     }
 
     fn power(
@@ -247,20 +302,36 @@ impl<'a> Evaluator<'a> {
         fraction: Option<(i64, i64)>,
         bits: Bits,
     ) -> Evaluated<Ball> {
-        self.charge(if matches!(fraction, Some((_, 2))) { 4 } else { 18 }, bits)?;
+        self.charge(
+            if matches!(fraction, Some((_, 2))) {
+                4
+            } else {
+                18
+            },
+            bits,
+        )?;
         self.note_small(exponent_slot);
-        let (base, exponent) = (self.at(base_slot), &self.whole_if_near(self.at(exponent_slot)));
+        let (base, exponent) = (
+            self.at(base_slot),
+            &self.whole_if_near(self.at(exponent_slot)),
+        );
         let is_negative = base.is_real() && base.sign() == Some(Ordering::Less);
         let signed = |is_odd: bool| {
             let power = base.neg().pow(exponent, bits);
             if is_odd { power.neg() } else { power }
         };
         let power = match fraction {
-            _ if base.is_zero() && exponent.sign() == Some(Ordering::Less) => return Err(Fault::Undefined),
+            _ if base.is_zero() && exponent.sign() == Some(Ordering::Less) => {
+                return Err(Fault::Undefined);
+            }
             _ if exponent.size() > LARGEST_ARGUMENT => return Err(Fault::Imprecise),
             _ if is_negative && exponent.is_integer() => signed(!exponent.shifted(-1).is_integer()),
-            Some((top, bottom)) if is_negative && !self.is_complex && bottom % 2 == 1 => signed(top % 2 != 0),
-            None if is_negative && !self.is_complex && exponent.contains_integer() => return Err(Fault::Imprecise),
+            Some((top, bottom)) if is_negative && !self.is_complex && bottom % 2 == 1 => {
+                signed(top % 2 != 0)
+            }
+            None if is_negative && !self.is_complex && exponent.contains_integer() => {
+                return Err(Fault::Imprecise);
+            }
             _ if is_negative && !self.is_complex => return Err(Fault::Undefined),
             Some((top, 2)) => base.sqrt(bits).pow_integer(top, bits),
             _ => base.pow(exponent, bits),
@@ -269,34 +340,60 @@ impl<'a> Evaluator<'a> {
     }
 
     fn whole_if_near(&self, ball: &Ball) -> Ball {
-        let is_near =
-            self.snaps && ball.is_real() && ball.contains_integer() && ball.error_size() < -100 && ball.size() < 50;
-        if is_near { Ball::float(ball.to_f64().round()) } else { ball.clone() }
+        let is_near = self.snaps
+            && ball.is_real()
+            && ball.contains_integer()
+            && ball.error_size() < -100
+            && ball.size() < 50;
+        if is_near {
+            Ball::float(ball.to_f64().round())
+        } else {
+            ball.clone()
+        }
     }
 
     fn call(&mut self, builtin: Builtin, args: &[Slot], bits: Bits) -> Evaluated<Ball> {
-        args.iter().try_for_each(|arg| self.ensure(*arg, bits)).map_err(lose_sign)?;
-        let (native, last) = (builtin.native().ok_or(Fault::Undefined)?, args[args.len() - 1]);
-        let is_special = builtin
-            .name()
-            .is_some_and(|name| !name.is_ascii() || name.ends_with('_') || name.len() > 4 || name == "erf");
+        args.iter()
+            .try_for_each(|arg| self.ensure(*arg, bits))
+            .map_err(lose_sign)?;
+        let (native, last) = (
+            builtin.native().ok_or(Fault::Undefined)?,
+            args[args.len() - 1],
+        );
+        let is_special = builtin.name().is_some_and(|name| {
+            !name.is_ascii() || name.ends_with('_') || name.len() > 4 || name == "erf"
+        });
         self.charge(if is_special { 60 } else { 8 }, bits)?;
         let takes_any_size = matches!(
             builtin,
-            Builtin::Ln | Builtin::Atan | Builtin::Abs | Builtin::Max | Builtin::Where | Builtin::Sign
+            Builtin::Ln
+                | Builtin::Atan
+                | Builtin::Abs
+                | Builtin::Max
+                | Builtin::Where
+                | Builtin::Sign
         );
-        if !takes_any_size && args.iter().any(|arg| self.at(*arg).size() > LARGEST_ARGUMENT) {
+        if !takes_any_size
+            && args
+                .iter()
+                .any(|arg| self.at(*arg).size() > LARGEST_ARGUMENT)
+        {
             return Err(Fault::Imprecise);
         }
         self.note_small(last);
         if builtin == Builtin::Erf && self.depth == 0 {
             // Far out, the function differs from 1 by less than the precision.
-            self.gap = self.gap.max((self.at(last).to_f64().powi(2) * 1.5).min(1e9) as Bits);
+            self.gap = self
+                .gap
+                .max((self.at(last).to_f64().powi(2) * 1.5).min(1e9) as Bits);
         }
         let value = match args {
             [only] if !self.snaps => (native.evaluate)(&[self.at(*only)], bits),
             _ => {
-                let args: Vec<Ball> = args.iter().map(|arg| self.whole_if_near(self.at(*arg))).collect();
+                let args: Vec<Ball> = args
+                    .iter()
+                    .map(|arg| self.whole_if_near(self.at(*arg)))
+                    .collect();
                 (native.evaluate)(&args.iter().collect::<Vec<_>>(), bits)
             }
         };
@@ -315,9 +412,15 @@ impl<'a> Evaluator<'a> {
 
     fn checked(&self, value: Ball, args: &[Slot]) -> Evaluated<Ball> {
         if !value.is_finite() {
-            let is_pole =
-                !args.is_empty() && args.iter().all(|arg| self.at(*arg).is_integer() && self.at(*arg).size() < 11);
-            return Err(if is_pole { Fault::Undefined } else { Fault::Imprecise });
+            let is_pole = !args.is_empty()
+                && args
+                    .iter()
+                    .all(|arg| self.at(*arg).is_integer() && self.at(*arg).size() < 11);
+            return Err(if is_pole {
+                Fault::Undefined
+            } else {
+                Fault::Imprecise
+            });
         }
         match () {
             () if self.is_complex || value.is_real() => Ok(value),
@@ -326,7 +429,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn compare(&mut self, relation: Relation, left: Slot, right: Slot, bits: Bits) -> Evaluated<bool> {
+    fn compare(
+        &mut self,
+        relation: Relation,
+        left: Slot,
+        right: Slot,
+        bits: Bits,
+    ) -> Evaluated<bool> {
         let order = match [self.ensure(left, bits), self.ensure(right, bits)] {
             [Err(Fault::Infinite(sign @ (1 | -1))), Ok(())] => sign.cmp(&0),
             [Ok(()), Err(Fault::Infinite(sign @ (1 | -1)))] => 0.cmp(&sign),
@@ -339,10 +448,14 @@ impl<'a> Evaluator<'a> {
                     .map(|side| side.size())
                     .min()
                     .unwrap_or(0);
-                let difference =
-                    self.snapped(left.sub(right, bits), if self.is_estimated { scale + 60 } else { scale });
+                let difference = self.snapped(
+                    left.sub(right, bits),
+                    if self.is_estimated { scale + 60 } else { scale },
+                );
                 match relation {
-                    Relation::Equal | Relation::Unequal if !difference.contains_zero() => Ordering::Greater,
+                    Relation::Equal | Relation::Unequal if !difference.contains_zero() => {
+                        Ordering::Greater
+                    }
                     _ if !difference.imaginary().contains_zero() => return Err(Fault::Undefined),
                     _ => difference.sign().ok_or(Fault::Imprecise)?,
                 }

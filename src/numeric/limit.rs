@@ -27,9 +27,20 @@ impl Target {
         let (sign, point) = match self {
             Target::Point(sign) => (sign, Ball::integer(1237).shifted(-10 - scale)),
             Target::Infinity { sign, is_whole } => {
-                let excess = if is_whole { Ball::integer(turn) } else { Ball::integer(379 * turn + 101).shifted(-10) };
+                let excess = if is_whole {
+                    Ball::integer(turn)
+                } else {
+                    Ball::integer(379 * turn + 101).shifted(-10)
+                };
                 let point = Ball::integer(1237).shifted(scale - 10);
-                (sign, if scale > MOST_BITS { point } else { point.add(&excess, scale + 64) })
+                (
+                    sign,
+                    if scale > MOST_BITS {
+                        point
+                    } else {
+                        point.add(&excess, scale + 64)
+                    },
+                )
             }
         };
         if sign < 0 { point.neg() } else { point }
@@ -43,7 +54,12 @@ impl Target {
     }
 }
 
-pub(super) fn limit(function: &mut Function, target: Target, tolerance: Bits, is_costly: bool) -> Evaluated<Ball> {
+pub(super) fn limit(
+    function: &mut Function,
+    target: Target,
+    tolerance: Bits,
+    is_costly: bool,
+) -> Evaluated<Ball> {
     let tolerance = tolerance.min(110);
     if !is_costly || matches!(target, Target::Point(_)) {
         match close_up(function, target, tolerance) {
@@ -51,7 +67,14 @@ pub(super) fn limit(function: &mut Function, target: Target, tolerance: Bits, is
             Ok(None) if let Some(outcome) = far_out(function, target) => return outcome,
             Ok(None) => {
                 return along(
-                    &mut |count, bits| accurately(function, &target.at_scale(24 * count, count), 24 * count, bits),
+                    &mut |count, bits| {
+                        accurately(
+                            function,
+                            &target.at_scale(24 * count, count),
+                            24 * count,
+                            bits,
+                        )
+                    },
                     tolerance.min(50),
                 );
             }
@@ -59,7 +82,10 @@ pub(super) fn limit(function: &mut Function, target: Target, tolerance: Bits, is
             Err(fault) => return Err(fault),
         }
     }
-    along(&mut |count, bits| function(&target.at_count(count + 3, bits + 64), bits + 64), tolerance)
+    along(
+        &mut |count, bits| function(&target.at_count(count + 3, bits + 64), bits + 64),
+        tolerance,
+    )
 }
 
 /// The value to so many bits, or within that many of zero, whatever cancels on the way.
@@ -67,8 +93,12 @@ fn accurately(function: &mut Function, point: &Ball, scale: Bits, wanted: Bits) 
     let mut bits = wanted + 2 * scale + 24;
     loop {
         match function(point, bits) {
-            Ok(value) if value.accuracy() > wanted + 4 || value.size() < -wanted - scale => return Ok(value),
-            Ok(_) | Err(Fault::Imprecise) if bits < (16 * scale + 4 * wanted).min(MOST_BITS) => bits *= 2,
+            Ok(value) if value.accuracy() > wanted + 4 || value.size() < -wanted - scale => {
+                return Ok(value);
+            }
+            Ok(_) | Err(Fault::Imprecise) if bits < (16 * scale + 4 * wanted).min(MOST_BITS) => {
+                bits *= 2
+            }
             Ok(_) => return Err(Fault::Imprecise),
             Err(fault) => return Err(fault),
         }
@@ -80,17 +110,30 @@ fn close_up(function: &mut Function, target: Target, tolerance: Bits) -> Evaluat
     let mut values: Vec<Ball> = Vec::new();
     for (turn, times) in (0..).zip([2, 3, 6, 12, 24]) {
         let scale = (tolerance + 14) * times / 2;
-        values.push(accurately(function, &target.at_scale(scale, turn), scale, tolerance)?);
-        let [.., earlier, latest] = values.as_slice() else { continue };
+        values.push(accurately(
+            function,
+            &target.at_scale(scale, turn),
+            scale,
+            tolerance,
+        )?);
+        let [.., earlier, latest] = values.as_slice() else {
+            continue;
+        };
         let change = latest.sub(earlier, 2 * tolerance);
         if change.is_zero() || change.size() <= latest.size() - tolerance + 4 {
             return Ok(Some(latest.clone().widened(&change)));
         }
-        let [.., first, _, _] = values.as_slice() else { continue };
+        let [.., first, _, _] = values.as_slice() else {
+            continue;
+        };
         // A power gains size in step with the scale. What gains more slowly may yet turn round.
-        let [before, now] = [earlier.size() - first.size(), latest.size() - earlier.size()].map(|gain| gain as f64);
-        let is_steady =
-            before.abs() > 3.0 && now / before > if times == 6 { 2.4 } else { 1.7 } || latest.size().abs() >= 1 << 59;
+        let [before, now] = [
+            earlier.size() - first.size(),
+            latest.size() - earlier.size(),
+        ]
+        .map(|gain| gain as f64);
+        let is_steady = before.abs() > 3.0 && now / before > if times == 6 { 2.4 } else { 1.7 }
+            || latest.size().abs() >= 1 << 59;
         if (is_steady && latest.size() < 0 || latest.contains_zero())
             && (latest.size() < -tolerance || times == 24 && now < 0.0)
             && now <= 0.0
@@ -98,34 +141,54 @@ fn close_up(function: &mut Function, target: Target, tolerance: Bits) -> Evaluat
             return Ok(Some(Ball::zero().widened(latest)));
         }
         if is_steady && latest.size() > 0 && now >= 0.0 {
-            return common_sign([first, earlier, latest]).map_or(Ok(None), |sign| Err(Fault::Infinite(sign)));
+            return common_sign([first, earlier, latest])
+                .map_or(Ok(None), |sign| Err(Fault::Infinite(sign)));
         }
         if times == 24 && change.size() < latest.size() - 40 {
             return Ok(Some(latest.clone().widened(&change)));
         }
     }
-    let steps: Vec<Ball> = values.windows(2).map(|pair| pair[1].sub(&pair[0], 128)).collect();
+    let steps: Vec<Ball> = values
+        .windows(2)
+        .map(|pair| pair[1].sub(&pair[0], 128))
+        .collect();
     let largest = values.iter().map(Ball::size).max().unwrap_or(0);
-    let turns = steps.windows(2).any(|pair| pair[0].sign() != pair[1].sign());
-    let wanders =
-        turns && largest.abs() < 20 && steps.iter().all(|step| !step.contains_zero() && step.size() > largest - 8);
-    if wanders { Err(Fault::Infinite(0)) } else { Ok(None) }
+    let turns = steps
+        .windows(2)
+        .any(|pair| pair[0].sign() != pair[1].sign());
+    let wanders = turns
+        && largest.abs() < 20
+        && steps
+            .iter()
+            .all(|step| !step.contains_zero() && step.size() > largest - 8);
+    if wanders {
+        Err(Fault::Infinite(0))
+    } else {
+        Ok(None)
+    }
 }
 
 fn common_sign(values: [&Ball; 3]) -> Option<i8> {
     let signs = values.map(|value| value.sign().filter(|_| value.is_real()));
-    signs[0].filter(|sign| sign.is_ne() && signs[1..] == [signs[0]; 2]).map(|sign| sign as i8)
+    signs[0]
+        .filter(|sign| sign.is_ne() && signs[1..] == [signs[0]; 2])
+        .map(|sign| sign as i8)
 }
 
 /// Logarithms only settle at points with astronomically many digits. Those can be used as long as nothing cancels.
 fn far_out(function: &mut Function, target: Target) -> Option<Evaluated<Ball>> {
-    let [first, second, third] = [1 << 26, 1 << 40, 1 << 54]
-        .map(|scale| function(&target.at_scale(scale, 0), 256).ok().filter(|value| value.accuracy() > 60));
+    let [first, second, third] = [1 << 26, 1 << 40, 1 << 54].map(|scale| {
+        function(&target.at_scale(scale, 0), 256)
+            .ok()
+            .filter(|value| value.accuracy() > 60)
+    });
     let (first, second, third) = (first?, second?, third?);
     let (before, now) = (second.sub(&first, 256), third.sub(&second, 256));
     match () {
         () if now.size() < third.size() - 36 => Some(Ok(third.widened(&now))),
-        () if third.size() < second.size() - 4 && third.size() < -36 => Some(Ok(Ball::zero().widened(&third))),
+        () if third.size() < second.size() - 4 && third.size() < -36 => {
+            Some(Ok(Ball::zero().widened(&third)))
+        }
         () if now.size() >= before.size() => {
             common_sign([&before, &now, &third]).map(|sign| Err(Fault::Infinite(sign)))
         }
@@ -134,10 +197,15 @@ fn far_out(function: &mut Function, target: Target) -> Option<Evaluated<Ball>> {
 }
 
 /// The limit of a sequence that starts at 1.
-fn along(sequence: &mut dyn FnMut(i64, Bits) -> Evaluated<Ball>, tolerance: Bits) -> Evaluated<Ball> {
+fn along(
+    sequence: &mut dyn FnMut(i64, Bits) -> Evaluated<Ball>,
+    tolerance: Bits,
+) -> Evaluated<Ball> {
     let mut last: Option<(i64, Bits, Ball)> = None;
     let mut difference = |index: i64, bits: Bits| {
-        let known = last.take().filter(|(own, own_bits, _)| (*own, *own_bits) == (index, bits));
+        let known = last
+            .take()
+            .filter(|(own, own_bits, _)| (*own, *own_bits) == (index, bits));
         let before = if index == 0 {
             Ball::zero()
         } else {
@@ -148,6 +216,12 @@ fn along(sequence: &mut dyn FnMut(i64, Bits) -> Evaluated<Ball>, tolerance: Bits
         Ok(value.sub(&before, bits))
     };
     let first = difference(0, 2 * tolerance + 76)?;
-    let rest = sum_series(&mut |index, bits| difference(index + 1, bits), Terms { tolerance, reaches_far: false })?;
+    let rest = sum_series(
+        &mut |index, bits| difference(index + 1, bits),
+        Terms {
+            tolerance,
+            reaches_far: false,
+        },
+    )?;
     Ok(first.add(&rest, 2 * tolerance + 76))
 }

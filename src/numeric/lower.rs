@@ -2,8 +2,8 @@
 
 use super::tensor::{MISFIT, Tensor};
 use super::{Budget, Evaluated, Evaluator, Fault, Program};
-use crate::expr::{Builtin, Expr, Head, Name, Region, differentiate};
-use crate::resolve::Setting;
+use crate::core::{Builtin, Expr, Head, Name, Region, differentiate};
+use crate::elaborate::Setting;
 
 /// The most rows or columns of a matrix.
 const MOST_SIZE: usize = 100;
@@ -36,8 +36,15 @@ impl<'a> Lowerer<'a> {
         seed: u64,
         budget: &'a Budget,
     ) -> Lowerer<'a> {
-        let values = counts.iter().map(|(name, count)| (name.clone(), Some(Expr::integer(*count)))).collect();
-        let joint = if setting.is_joint { super::model::joint_variables(exprs) } else { Vec::new() };
+        let values = counts
+            .iter()
+            .map(|(name, count)| (name.clone(), Some(Expr::integer(*count))))
+            .collect();
+        let joint = if setting.is_joint {
+            super::model::joint_variables(exprs)
+        } else {
+            Vec::new()
+        };
         Lowerer {
             setting,
             budget,
@@ -51,20 +58,29 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn scalar(&mut self, expr: &Expr) -> Evaluated<Expr> {
-        if self.is_lowered(expr) { Ok(expr.clone()) } else { self.lower(expr)?.into_scalar() }
+        if self.is_lowered(expr) {
+            Ok(expr.clone())
+        } else {
+            self.lower(expr)?.into_scalar()
+        }
     }
 
     /// Lowers with these values for free indices.
     pub fn instance(&mut self, expr: &Expr, indices: &[(Name, i64)]) -> Evaluated<Expr> {
         let depth = self.values.len();
-        self.values.extend(indices.iter().map(|(name, index)| (name.clone(), Some(Expr::integer(*index)))));
+        self.values.extend(
+            indices
+                .iter()
+                .map(|(name, index)| (name.clone(), Some(Expr::integer(*index)))),
+        );
         let lowered = self.scalar(expr);
         self.values.truncate(depth);
         lowered
     }
 
     fn is_lowered(&self, expr: &Expr) -> bool {
-        let is_plain = self.values.is_empty() && self.outcomes.is_empty() && self.setting.shapes.is_empty();
+        let is_plain =
+            self.values.is_empty() && self.outcomes.is_empty() && self.setting.shapes.is_empty();
         expr.as_number().is_some()
             || is_plain
                 && !expr.any(|part| match part.head() {
@@ -72,7 +88,13 @@ impl<'a> Lowerer<'a> {
                     Head::Call(builtin) => builtin.native().is_none(),
                     head => !matches!(
                         head,
-                        Head::Number(_) | Head::Pi | Head::E | Head::I | Head::Add | Head::Mul | Head::Pow
+                        Head::Number(_)
+                            | Head::Pi
+                            | Head::E
+                            | Head::I
+                            | Head::Add
+                            | Head::Mul
+                            | Head::Pow
                     ),
                 })
     }
@@ -82,7 +104,10 @@ impl<'a> Lowerer<'a> {
             return Ok(Tensor::scalar(expr.clone()));
         }
         let tensor = self.by_rule(expr)?;
-        self.budget.spend(4 * tensor.entries.len() as i64 * tensor.columns.min(tensor.rows) as i64, LOWERING)?;
+        self.budget.spend(
+            4 * tensor.entries.len() as i64 * tensor.columns.min(tensor.rows) as i64,
+            LOWERING,
+        )?;
         Ok(tensor)
     }
 
@@ -90,7 +115,12 @@ impl<'a> Lowerer<'a> {
         exprs.iter().map(|expr| self.lower(expr)).collect()
     }
 
-    pub(super) fn under<T>(&mut self, name: &Name, value: Option<Expr>, task: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn under<T>(
+        &mut self,
+        name: &Name,
+        value: Option<Expr>,
+        task: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.values.push((name.clone(), value));
         let result = task(self);
         self.values.pop();
@@ -121,20 +151,30 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn index(&mut self, expr: &Expr) -> Evaluated<i64> {
-        self.whole(expr)?.ok_or(Fault::Unsupported("an index runs to infinity or is not a whole number"))
+        self.whole(expr)?.ok_or(Fault::Unsupported(
+            "an index runs to infinity or is not a whole number",
+        ))
     }
 
     fn size(&mut self, expr: &Expr) -> Evaluated<usize> {
         match usize::try_from(self.index(expr)?) {
             Ok(size @ 1..=MOST_SIZE) => Ok(size),
             Ok(0) | Err(_) => Err(Fault::Undefined),
-            Ok(_) => Err(Fault::Unsupported("a matrix is past the limit of 100 rows or columns")),
+            Ok(_) => Err(Fault::Unsupported(
+                "a matrix is past the limit of 100 rows or columns",
+            )),
         }
     }
 
     /// A tensor of the shape that the name has, or a scalar.
-    pub(super) fn shaped(&mut self, name: &Name, mut entry: impl FnMut(&[i64]) -> Expr) -> Evaluated<Tensor> {
-        let Some(shape) = self.setting.shapes.get(name) else { return Ok(Tensor::scalar(entry(&[]))) };
+    pub(super) fn shaped(
+        &mut self,
+        name: &Name,
+        mut entry: impl FnMut(&[i64]) -> Expr,
+    ) -> Evaluated<Tensor> {
+        let Some(shape) = self.setting.shapes.get(name) else {
+            return Ok(Tensor::scalar(entry(&[])));
+        };
         let (rows, columns) = (self.size(&shape.rows)?, self.size(&shape.columns)?);
         let is_vector = shape.columns.is_one();
         Ok(Tensor::from_fn(rows, columns, |row, column| {
@@ -143,26 +183,44 @@ impl<'a> Lowerer<'a> {
     }
 
     fn symbol(&mut self, name: &Name, indices: &[Expr]) -> Evaluated<Tensor> {
-        let bound = self.values.iter().rfind(|(own, _)| own == name && indices.is_empty());
+        let bound = self
+            .values
+            .iter()
+            .rfind(|(own, _)| own == name && indices.is_empty());
         if let Some((_, Some(value))) = bound {
             return Ok(Tensor::scalar(value.clone()));
         }
-        let indices = indices.iter().map(|index| self.index(index)).collect::<Evaluated<Vec<_>>>()?;
+        let indices = indices
+            .iter()
+            .map(|index| self.index(index))
+            .collect::<Evaluated<Vec<_>>>()?;
         if !indices.is_empty() && self.setting.ragged.contains(name) {
             let counts: Vec<_> = self.values.iter().take(self.setting.counts.len()).collect();
             return Ok(Tensor::scalar(Expr::integer(
-                1 + (crate::expr::Fingerprinter::of(&(self.seed, counts, name, &indices)) % 3) as i64,
+                1 + (crate::core::Fingerprinter::of(&(self.seed, counts, name, &indices)) % 3)
+                    as i64,
             )));
         }
-        let mut member = if indices.is_empty() { name.clone() } else { name.member(&indices) };
+        let mut member = if indices.is_empty() {
+            name.clone()
+        } else {
+            name.member(&indices)
+        };
         if let Some((_, outcome @ 1..)) = self.outcomes.iter().rfind(|(own, _)| own == name) {
             member = Name::new(&format!("{}@ω{outcome}", member.text()));
         }
         let tensor = self.shaped(name, |place| {
-            Expr::symbol(&if place.is_empty() { member.clone() } else { member.member(place) })
+            Expr::symbol(&if place.is_empty() {
+                member.clone()
+            } else {
+                member.member(place)
+            })
         })?;
-        if self.setting.shapes.contains_key(name) && !self.matrices.iter().any(|(_, own, ..)| *own == member) {
-            self.matrices.push((name.clone(), member, tensor.rows, tensor.columns));
+        if self.setting.shapes.contains_key(name)
+            && !self.matrices.iter().any(|(_, own, ..)| *own == member)
+        {
+            self.matrices
+                .push((name.clone(), member, tensor.rows, tensor.columns));
         }
         Ok(tensor)
     }
@@ -181,20 +239,41 @@ impl<'a> Lowerer<'a> {
                     .whole(exponent)
                     .ok()
                     .flatten()
-                    .ok_or(Fault::Unsupported("a fractional power of a matrix is not understood"))?;
-                self.budget.spend(count.saturating_abs().saturating_mul(8 * base.rows.pow(3) as i64), LOWERING)?;
+                    .ok_or(Fault::Unsupported(
+                        "a fractional power of a matrix is not understood",
+                    ))?;
+                self.budget.spend(
+                    count
+                        .saturating_abs()
+                        .saturating_mul(8 * base.rows.pow(3) as i64),
+                    LOWERING,
+                )?;
                 let unit = if count < 0 { base.inverse()? } else { base };
-                (0..count.abs()).try_fold(Tensor::identity(unit.rows), |power, _| power.times(&unit))
+                (0..count.abs())
+                    .try_fold(Tensor::identity(unit.rows), |power, _| power.times(&unit))
             }
             (Head::Call(builtin), args) => self.call(*builtin, args),
             (Head::Matrix(columns), blocks) => Tensor::from_blocks(&self.each(blocks)?, *columns),
             (Head::Compare(relation), sides) => {
-                let entries = Tensor::zip(&self.each(sides)?, |pair| pair[0].compare(*relation, &pair[1]))?.entries;
-                let joint = if *relation == crate::syntax::Relation::Unequal { Head::Or } else { Head::And };
-                Ok(Tensor::scalar(if entries.len() == 1 { entries[0].clone() } else { Expr::raw(joint, entries) }))
+                let entries = Tensor::zip(&self.each(sides)?, |pair| {
+                    pair[0].compare(*relation, &pair[1])
+                })?
+                .entries;
+                let joint = if *relation == crate::notation::Relation::Unequal {
+                    Head::Or
+                } else {
+                    Head::And
+                };
+                Ok(Tensor::scalar(if entries.len() == 1 {
+                    entries[0].clone()
+                } else {
+                    Expr::raw(joint, entries)
+                }))
             }
             (Head::Apply(name, positions), args) => self.function(name, positions, args),
-            (Head::Probability(name, count), args) => self.probability(name, *count, args).map(Tensor::scalar),
+            (Head::Probability(name, count), args) => {
+                self.probability(name, *count, args).map(Tensor::scalar)
+            }
             (Head::Expectation, [body]) => self.expectation(body),
             (Head::Derivative, [body, variable, order]) => self.derivative(body, variable, order),
             (Head::Sum(index) | Head::Product(index), [body, first, last])
@@ -205,33 +284,46 @@ impl<'a> Lowerer<'a> {
                                 && part.args().iter().any(|arg| arg.depends_on(index))
                         })) =>
             {
-                self.budget.spend((last - first).max(0), "the terms of a sum")?;
+                self.budget
+                    .spend((last - first).max(0), "the terms of a sum")?;
                 let is_sum = matches!(expr.head(), Head::Sum(_));
-                let terms = (first..=last)
-                    .map(|value| self.under(index, Some(Expr::integer(value)), |lowerer| lowerer.lower(body)));
+                let terms = (first..=last).map(|value| {
+                    self.under(index, Some(Expr::integer(value)), |lowerer| {
+                        lowerer.lower(body)
+                    })
+                });
                 match terms.collect::<Evaluated<Vec<_>>>()? {
-                    terms if terms.is_empty() => Ok(Tensor::scalar(Expr::integer((!is_sum).into()))),
+                    terms if terms.is_empty() => {
+                        Ok(Tensor::scalar(Expr::integer((!is_sum).into())))
+                    }
                     terms if is_sum => Tensor::zip(&terms, Expr::sum),
                     factors => product(factors),
                 }
             }
             (Head::Over(name, _) | Head::Integral(name), [body, ends @ ..])
                 if self.is_modelled_by_outcomes(expr, name)
-                    && ends.iter().all(|end| end.is_zero() || end.infinite_sign().is_some()) =>
+                    && ends
+                        .iter()
+                        .all(|end| end.is_zero() || end.infinite_sign().is_some()) =>
             {
                 self.over_outcomes(name, body)
             }
-            (Head::Over(_, Region::Support), _) => {
-                Err(Fault::Unsupported("it is not clear what a sum runs over: add its bounds"))
-            }
+            (Head::Over(_, Region::Support), _) => Err(Fault::Unsupported(
+                "it is not clear what a sum runs over: add its bounds",
+            )),
             (Head::Over(name, region), [body]) => self.over(name, *region, body),
-            (Head::Integral(name), _) if self.setting.shapes.contains_key(name) => {
-                Err(Fault::Unsupported("an integral over a vector must run over all of space"))
-            }
+            (Head::Integral(name), _) if self.setting.shapes.contains_key(name) => Err(
+                Fault::Unsupported("an integral over a vector must run over all of space"),
+            ),
             (head, [body, ends @ ..]) if let Some(name) = head.bound_variable() => {
-                let ends = ends.iter().map(|end| self.scalar(end)).collect::<Evaluated<Vec<_>>>()?;
+                let ends = ends
+                    .iter()
+                    .map(|end| self.scalar(end))
+                    .collect::<Evaluated<Vec<_>>>()?;
                 let body = self.under(name, None, |lowerer| lowerer.lower(body))?;
-                Ok(body.map(|entry| Expr::raw(head.clone(), [std::slice::from_ref(entry), &ends].concat())))
+                Ok(body.map(|entry| {
+                    Expr::raw(head.clone(), [std::slice::from_ref(entry), &ends].concat())
+                }))
             }
             _ => expr.try_map(|arg| self.scalar(arg)).map(Tensor::scalar),
         }
@@ -241,12 +333,21 @@ impl<'a> Lowerer<'a> {
         let order = match self.index(order)? {
             ..0 => return Err(Fault::Undefined),
             order @ 0..=64 => order,
-            _ => return Err(Fault::Unsupported("a derivative is past the limit of order 64")),
+            _ => {
+                return Err(Fault::Unsupported(
+                    "a derivative is past the limit of order 64",
+                ));
+            }
         };
         if variable.as_name().is_some_and(|name| {
-            self.values.iter().rfind(|(own, _)| own == name).is_some_and(|(_, value)| value.is_some())
+            self.values
+                .iter()
+                .rfind(|(own, _)| own == name)
+                .is_some_and(|(_, value)| value.is_some())
         }) {
-            return Err(Fault::Unsupported("a derivative is taken by a whole number"));
+            return Err(Fault::Unsupported(
+                "a derivative is taken by a whole number",
+            ));
         }
         let (function, by) = (self.lower(body)?, self.lower(variable)?);
         let slope = |entry: &Expr, variable: &Expr| {
@@ -259,12 +360,14 @@ impl<'a> Lowerer<'a> {
             let derivative = match variable.parts() {
                 (Head::Symbol(name), _) => differentiate(entry, name),
                 // By `σ^2` or `\ln x`: the quotient of two derivatives.
-                _ if let [name] = variable.free_names().as_slice() => {
-                    differentiate(entry, name).zip(differentiate(variable, name)).map(|(top, bottom)| top / bottom)
-                }
+                _ if let [name] = variable.free_names().as_slice() => differentiate(entry, name)
+                    .zip(differentiate(variable, name))
+                    .map(|(top, bottom)| top / bottom),
                 _ => None,
             };
-            derivative.ok_or(Fault::Unsupported("a derivative has no known rule, or is past the limit on size"))
+            derivative.ok_or(Fault::Unsupported(
+                "a derivative has no known rule, or is past the limit on size",
+            ))
         };
         let mut derivative = function.clone();
         for _ in 0..order {
@@ -273,17 +376,23 @@ impl<'a> Lowerer<'a> {
                 () if derivative.is_scalar() => (by.rows, by.columns),
                 () => (derivative.entries.len(), by.entries.len()),
             };
-            let entries =
-                derivative.entries.iter().flat_map(|entry| by.entries.iter().map(move |variable| (entry, variable)));
+            let entries = derivative
+                .entries
+                .iter()
+                .flat_map(|entry| by.entries.iter().map(move |variable| (entry, variable)));
             derivative = Tensor {
                 rows,
                 columns,
-                entries: entries.map(|(entry, variable)| slope(entry, variable)).collect::<Evaluated<_>>()?,
+                entries: entries
+                    .map(|(entry, variable)| slope(entry, variable))
+                    .collect::<Evaluated<_>>()?,
             };
         }
         let witness = &function.entries[0];
         let is_guarded = self.guards_derivatives
-            && !witness.any(|part| part.is_infinite_process() || matches!(part.head(), Head::Antiderivative(_)));
+            && !witness.any(|part| {
+                part.is_infinite_process() || matches!(part.head(), Head::Antiderivative(_))
+            });
         Ok(if is_guarded {
             derivative.map(|entry| Builtin::Where.of([witness.clone(), entry.clone()]))
         } else {
@@ -296,12 +405,21 @@ impl<'a> Lowerer<'a> {
         match (builtin, args) {
             (Identity, [size]) => return self.size(size).map(Tensor::identity),
             (Filled, [value, rows, columns]) => {
-                return Ok(Tensor::from_fn(self.size(rows)?, self.size(columns)?, |_, _| value.clone()));
+                return Ok(Tensor::from_fn(
+                    self.size(rows)?,
+                    self.size(columns)?,
+                    |_, _| value.clone(),
+                ));
             }
             (Entry, [matrix, row, column]) => {
                 let matrix = self.lower(matrix)?;
-                let [row, column] = [self.index(row)?, self.index(column)?].map(|index| (index - 1) as usize);
-                let (row, column) = if matrix.rows == 1 && column == 0 { (column, row) } else { (row, column) };
+                let [row, column] =
+                    [self.index(row)?, self.index(column)?].map(|index| (index - 1) as usize);
+                let (row, column) = if matrix.rows == 1 && column == 0 {
+                    (column, row)
+                } else {
+                    (row, column)
+                };
                 return (row < matrix.rows && column < matrix.columns)
                     .then(|| Tensor::scalar(matrix.at(row, column).clone()))
                     .ok_or(Fault::Undefined);
@@ -310,7 +428,8 @@ impl<'a> Lowerer<'a> {
         }
         let tensors = self.each(args)?;
         let first = &tensors[0];
-        let diagonal = || (0..first.rows.min(first.columns)).map(|place| first.at(place, place).clone());
+        let diagonal =
+            || (0..first.rows.min(first.columns)).map(|place| first.at(place, place).clone());
         Ok(match (builtin, &tensors[1..]) {
             (Transpose, _) => first.transposed(),
             (Determinant, _) => {
@@ -319,17 +438,38 @@ impl<'a> Lowerer<'a> {
             }
             (Trace, _) => Tensor::scalar(Expr::sum(diagonal())),
             (Norm, _) => {
-                let square =
-                    |entry: &Expr| if self.setting.is_complex { entry.then(Abs) } else { entry.clone() }.powi(2);
+                let square = |entry: &Expr| {
+                    if self.setting.is_complex {
+                        entry.then(Abs)
+                    } else {
+                        entry.clone()
+                    }
+                    .powi(2)
+                };
                 Tensor::scalar(Expr::sum(first.entries.iter().map(square)).sqrt())
             }
-            (Vectorize, _) => Tensor { rows: first.entries.len(), columns: 1, entries: first.transposed().entries },
-            (Diagonal, _) if first.columns == 1 => Tensor::from_fn(first.rows, first.rows, |row, column| {
-                if row == column { first.at(row, 0).clone() } else { Expr::integer(0) }
-            }),
-            (Diagonal, _) => Tensor { rows: first.rows, columns: 1, entries: diagonal().collect() },
+            (Vectorize, _) => Tensor {
+                rows: first.entries.len(),
+                columns: 1,
+                entries: first.transposed().entries,
+            },
+            (Diagonal, _) if first.columns == 1 => {
+                Tensor::from_fn(first.rows, first.rows, |row, column| {
+                    if row == column {
+                        first.at(row, 0).clone()
+                    } else {
+                        Expr::integer(0)
+                    }
+                })
+            }
+            (Diagonal, _) => Tensor {
+                rows: first.rows,
+                columns: 1,
+                entries: diagonal().collect(),
+            },
             (Kronecker, [second])
-                if first.rows * second.rows > MOST_SIZE || first.columns * second.columns > MOST_SIZE =>
+                if first.rows * second.rows > MOST_SIZE
+                    || first.columns * second.columns > MOST_SIZE =>
             {
                 return Err(Fault::Exhausted(LOWERING));
             }
@@ -337,7 +477,11 @@ impl<'a> Lowerer<'a> {
             (Hadamard, _) => Tensor::zip(&tensors, Expr::product)?,
             (Inner, _) => Tensor::scalar(Expr::sum(Tensor::zip(&tensors, Expr::product)?.entries)),
             _ => Tensor::zip(&tensors, |args| {
-                match (builtin, args[0].as_number(), args.last().and_then(Expr::as_number)) {
+                match (
+                    builtin,
+                    args[0].as_number(),
+                    args.last().and_then(Expr::as_number),
+                ) {
                     (Delta, Some(a), Some(b)) => Expr::integer((a == b).into()),
                     _ => builtin.of(args),
                 }
@@ -350,15 +494,27 @@ impl<'a> Lowerer<'a> {
 fn product(factors: Vec<Tensor>) -> Evaluated<Tensor> {
     let (mut scalars, mut open): (Vec<Expr>, Vec<Tensor>) = (Vec::new(), Vec::new());
     for mut factor in factors {
-        if let Some(left) = open.pop_if(|left| !factor.is_scalar() && (factor.rows > 1 || left.columns == 1)) {
+        if let Some(left) =
+            open.pop_if(|left| !factor.is_scalar() && (factor.rows > 1 || left.columns == 1))
+        {
             factor = left.times(&factor)?;
         }
-        if factor.is_scalar() { scalars.append(&mut factor.entries) } else { open.push(factor) }
+        if factor.is_scalar() {
+            scalars.append(&mut factor.entries)
+        } else {
+            open.push(factor)
+        }
     }
     let scale = Expr::product(scalars);
     match open.as_slice() {
         [] => Ok(Tensor::scalar(scale)),
-        [matrix] => Ok(matrix.map(|entry| if entry.is_zero() { entry.clone() } else { &scale * entry })),
+        [matrix] => Ok(matrix.map(|entry| {
+            if entry.is_zero() {
+                entry.clone()
+            } else {
+                &scale * entry
+            }
+        })),
         _ => Err(MISFIT),
     }
 }

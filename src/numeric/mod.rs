@@ -62,7 +62,11 @@ impl Budget {
 
     pub fn spend(&self, work: i64, on: &'static str) -> Evaluated<()> {
         self.0.set(self.0.get().saturating_sub(work));
-        if self.0.get() < 0 { Err(Fault::Exhausted(on)) } else { Ok(()) }
+        if self.0.get() < 0 {
+            Err(Fault::Exhausted(on))
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs a task that may use only so much of this budget.

@@ -8,7 +8,7 @@ use super::quadrature::{End, Integrand, integrate, panel};
 use super::roots::zeros;
 use super::series::{Terms, sum_series};
 use super::{Evaluated, Evaluator, Fault, Value};
-use crate::expr::Approach;
+use crate::core::Approach;
 use crate::flint::{Ball, Bits};
 
 /// The most kinks and singular points of one integrand.
@@ -22,10 +22,16 @@ impl Evaluator<'_> {
             ProcessKind::Sum | ProcessKind::Product => self.series(process, bits),
             ProcessKind::Integral => {
                 let outer = self.tolerance;
-                self.tolerance = if process.is_costly { outer.min(NESTED_TOLERANCE) } else { outer };
+                self.tolerance = if process.is_costly {
+                    outer.min(NESTED_TOLERANCE)
+                } else {
+                    outer
+                };
                 let bits = bits.min(self.tolerance + 38).max(128);
                 let value = match self.integral(process, bits, false) {
-                    Err(Fault::Unsettled(_)) if !process.critical.is_empty() && !process.is_costly => {
+                    Err(Fault::Unsettled(_))
+                        if !process.critical.is_empty() && !process.is_costly =>
+                    {
                         self.integral(process, bits, true)
                     }
                     value => value,
@@ -35,7 +41,10 @@ impl Evaluator<'_> {
                 value
             }
             ProcessKind::At(approach) => {
-                match self.value(process.ends[0], bits).and_then(|point| self.body_at(process, point, bits)) {
+                match self
+                    .value(process.ends[0], bits)
+                    .and_then(|point| self.body_at(process, point, bits))
+                {
                     Err(Fault::Undefined | Fault::Infinite(_)) => {
                         self.limit(process, approach).or_else(|fault| match fault {
                             Fault::Undefined => self.limit(process, Approach::BothSides),
@@ -67,7 +76,10 @@ impl Evaluator<'_> {
         self.is_estimated = true;
         let (tolerance, is_costly) = (self.tolerance, process.is_costly);
         let targets = match (self.end(process.ends[0], 64)?, approach) {
-            (Err(sign), _) => vec![Target::Infinity { sign, is_whole: process.is_whole }],
+            (Err(sign), _) => vec![Target::Infinity {
+                sign,
+                is_whole: process.is_whole,
+            }],
             (_, Approach::FromAbove) => vec![Target::Point(1)],
             (_, Approach::FromBelow) => vec![Target::Point(-1)],
             _ => vec![Target::Point(1), Target::Point(-1)],
@@ -88,14 +100,18 @@ impl Evaluator<'_> {
         match sides.as_slice() {
             [] => Err(Fault::Undefined),
             [Ok(above), Ok(below)]
-                if above.sub(below, 256).contains_zero() || above.sub(below, 256).accuracy() < 12 =>
+                if above.sub(below, 256).contains_zero()
+                    || above.sub(below, 256).accuracy() < 12 =>
             {
                 Ok(above.union(below, 256))
             }
             [Err(Fault::Infinite(above)), Err(Fault::Infinite(below))] if above == below => {
                 Err(Fault::Infinite(*above))
             }
-            [Ok(_) | Err(Fault::Infinite(_)), Ok(_) | Err(Fault::Infinite(_))] => Err(Fault::Infinite(0)),
+            [
+                Ok(_) | Err(Fault::Infinite(_)),
+                Ok(_) | Err(Fault::Infinite(_)),
+            ] => Err(Fault::Infinite(0)),
             [Ok(_) | Err(Fault::Infinite(_)), Err(fault)] => Err(*fault),
             _ => sides.swap_remove(0),
         }
@@ -103,18 +119,30 @@ impl Evaluator<'_> {
 
     fn series(&mut self, process: &Process, bits: Bits) -> Evaluated<Ball> {
         let is_sum = process.kind == ProcessKind::Sum;
-        let combine = |a: &Ball, b: &Ball| if is_sum { a.add(b, bits) } else { a.mul(b, bits) };
+        let combine = |a: &Ball, b: &Ball| {
+            if is_sum {
+                a.add(b, bits)
+            } else {
+                a.mul(b, bits)
+            }
+        };
         let mut whole = |slot: Slot| match self.end(slot, bits)? {
-            Ok(end) if end.is_integer() && end.to_integer().is_none() => Err(Fault::Exhausted("the terms of a sum")),
+            Ok(end) if end.is_integer() && end.to_integer().is_none() => {
+                Err(Fault::Exhausted("the terms of a sum"))
+            }
             Ok(end) => end.to_integer().map(Ok).ok_or(Fault::Undefined),
             Err(sign) => Ok(Err(sign)),
         };
         let tails = match (whole(process.ends[0])?, whole(process.ends[1])?) {
             (Ok(first), Ok(last)) => {
-                self.budget.spend((last - first).max(0), "the terms of a sum")?;
+                self.budget
+                    .spend((last - first).max(0), "the terms of a sum")?;
                 let neutral = Ball::integer((!is_sum).into());
                 return (first..=last).try_fold(neutral, |total, index| {
-                    Ok(combine(&total, &self.body_at(process, Ball::integer(index), bits)?))
+                    Ok(combine(
+                        &total,
+                        &self.body_at(process, Ball::integer(index), bits)?,
+                    ))
                 });
             }
             (Ok(first), Err(1)) => vec![(first, 1)],
@@ -123,20 +151,28 @@ impl Evaluator<'_> {
             _ => return Err(Fault::Undefined),
         };
         self.is_estimated = true;
-        let terms = Terms { tolerance: self.tolerance, reaches_far: !process.is_costly };
+        let terms = Terms {
+            tolerance: self.tolerance,
+            reaches_far: !process.is_costly,
+        };
         let mut totals = Vec::new();
         for (start, direction) in tails {
             self.budget.spend(5000, "infinite series")?;
-            let mut at = |step: i64, bits: Bits| self.body_at(process, Ball::integer(start + direction * step), bits);
+            let mut at = |step: i64, bits: Bits| {
+                self.body_at(process, Ball::integer(start + direction * step), bits)
+            };
             totals.push(if is_sum {
                 sum_series(&mut at, terms)?
             } else {
                 // The first factors may be negative; later ones are near 1 if the product converges.
                 const DIRECT: i64 = 12;
-                let head =
-                    (0..DIRECT).try_fold(Ball::integer(1), |product, step| Ok(combine(&product, &at(step, bits)?)))?;
+                let head = (0..DIRECT).try_fold(Ball::integer(1), |product, step| {
+                    Ok(combine(&product, &at(step, bits)?))
+                })?;
                 let mut logarithm = |step: i64, bits: Bits| {
-                    Some(at(step + DIRECT, bits + 128)?.ln(bits)).filter(Ball::is_finite).ok_or(Fault::Undefined)
+                    Some(at(step + DIRECT, bits + 128)?.ln(bits))
+                        .filter(Ball::is_finite)
+                        .ok_or(Fault::Undefined)
                 };
                 match sum_series(&mut logarithm, terms) {
                     Err(Fault::Infinite(-1)) => Ball::zero(),
@@ -144,16 +180,30 @@ impl Evaluator<'_> {
                 }
             });
         }
-        totals.into_iter().reduce(|a, b| combine(&a, &b)).ok_or(Fault::Undefined)
+        totals
+            .into_iter()
+            .reduce(|a, b| combine(&a, &b))
+            .ok_or(Fault::Undefined)
     }
 
     /// Looking for dips costs more than most integrals, so it is a second resort.
     fn integral(&mut self, process: &Process, bits: Bits, with_dips: bool) -> Evaluated<Ball> {
-        let position =
-            |end: &Result<Ball, i8>| end.as_ref().map_or_else(|sign| f64::from(*sign) * f64::INFINITY, Ball::to_f64);
-        let ends = [self.end(process.ends[0], bits)?, self.end(process.ends[1], bits)?];
-        if ends.iter().flatten().any(|end| !end.is_real() || end.size() > 1000) {
-            return Err(Fault::Unsettled("an integral has a complex or enormous limit"));
+        let position = |end: &Result<Ball, i8>| {
+            end.as_ref()
+                .map_or_else(|sign| f64::from(*sign) * f64::INFINITY, Ball::to_f64)
+        };
+        let ends = [
+            self.end(process.ends[0], bits)?,
+            self.end(process.ends[1], bits)?,
+        ];
+        if ends
+            .iter()
+            .flatten()
+            .any(|end| !end.is_real() || end.size() > 1000)
+        {
+            return Err(Fault::Unsettled(
+                "an integral has a complex or enormous limit",
+            ));
         }
         let (from, to) = (position(&ends[0]), position(&ends[1]));
         let is_reversed = match &ends {
@@ -164,7 +214,10 @@ impl Evaluator<'_> {
         let mut stops: Vec<End> = ends
             .iter()
             .zip(&process.ends)
-            .map(|(end, slot)| end.as_ref().map_or_else(|sign| End::Infinite(*sign), |_| End::Computed(*slot)))
+            .map(|(end, slot)| {
+                end.as_ref()
+                    .map_or_else(|sign| End::Infinite(*sign), |_| End::Computed(*slot))
+            })
             .collect();
         if is_reversed {
             stops.reverse();
@@ -179,7 +232,11 @@ impl Evaluator<'_> {
             match self.stretch(process, &pair[0], &pair[1], bits) {
                 Ok(part) => total = total.add(&part, bits),
                 Err(Fault::Infinite(sign)) => {
-                    infinite = Some(if infinite.is_none_or(|other| other == sign) { sign } else { 0 })
+                    infinite = Some(if infinite.is_none_or(|other| other == sign) {
+                        sign
+                    } else {
+                        0
+                    })
                 }
                 Err(fault) => return Err(fault),
             }
@@ -191,15 +248,32 @@ impl Evaluator<'_> {
     }
 
     /// The integral between two neighbouring stops.
-    fn stretch(&mut self, process: &Process, lower: &End, upper: &End, bits: Bits) -> Evaluated<Ball> {
+    fn stretch(
+        &mut self,
+        process: &Process,
+        lower: &End,
+        upper: &End,
+        bits: Bits,
+    ) -> Evaluated<Ball> {
         let tolerance = self.tolerance;
-        let plain = integrate(&mut Body { evaluator: self, process }, lower, upper, tolerance, bits);
+        let plain = integrate(
+            &mut Body {
+                evaluator: self,
+                process,
+            },
+            lower,
+            upper,
+            tolerance,
+            bits,
+        );
         let (start, direction) = match (lower, upper) {
             (End::Infinite(_), start) => (start, -1),
             (start, End::Infinite(_)) => (start, 1),
             _ => return plain,
         };
-        let (Err(Fault::Unsettled(_) | Fault::Imprecise), Some(frequency)) = (&plain, process.frequency) else {
+        let (Err(Fault::Unsettled(_) | Fault::Imprecise), Some(frequency)) =
+            (&plain, process.frequency)
+        else {
             return plain;
         };
         // A slowly dying wave is summed half a period at a time.
@@ -207,35 +281,79 @@ impl Evaluator<'_> {
         if frequency.contains_zero() {
             return plain;
         }
-        let mut body = Body { evaluator: self, process };
-        let (step, origin) =
-            (Ball::pi(512).div(&frequency, 512).mul(&Ball::integer(direction), 512), body.position(start, 512)?);
-        let stop = |count: i64| origin.add(&step.mul(&Ball::integer(count), 512), 512).middle();
+        let mut body = Body {
+            evaluator: self,
+            process,
+        };
+        let (step, origin) = (
+            Ball::pi(512)
+                .div(&frequency, 512)
+                .mul(&Ball::integer(direction), 512),
+            body.position(start, 512)?,
+        );
+        let stop = |count: i64| {
+            origin
+                .add(&step.mul(&Ball::integer(count), 512), 512)
+                .middle()
+        };
         const DIRECT: i64 = 2;
         let near = End::Fixed(Value::Near(stop(DIRECT)));
-        let (lower, upper) = if direction > 0 { (start, &near) } else { (&near, start) };
+        let (lower, upper) = if direction > 0 {
+            (start, &near)
+        } else {
+            (&near, start)
+        };
         let head = integrate(&mut body, lower, upper, tolerance.min(100), bits)?;
-        let mut term =
-            |count: i64, bits: Bits| panel(&mut body, &stop(count + DIRECT), &stop(count + DIRECT + 1), bits);
-        let tail = sum_series(&mut term, Terms { tolerance: tolerance.min(88), reaches_far: true })?;
+        let mut term = |count: i64, bits: Bits| {
+            panel(
+                &mut body,
+                &stop(count + DIRECT),
+                &stop(count + DIRECT + 1),
+                bits,
+            )
+        };
+        let tail = sum_series(
+            &mut term,
+            Terms {
+                tolerance: tolerance.min(88),
+                reaches_far: true,
+            },
+        )?;
         Ok(head.add(&tail.mul(&Ball::integer(direction), bits), bits))
     }
 
     /// The points strictly between the ends at which the integrand is not smooth, in order.
-    fn breaks(&mut self, process: &Process, lower: f64, upper: f64, with_dips: bool) -> Evaluated<Vec<Value>> {
+    fn breaks(
+        &mut self,
+        process: &Process,
+        lower: f64,
+        upper: f64,
+        with_dips: bool,
+    ) -> Evaluated<Vec<Value>> {
         let mut breaks: Vec<Value> = Vec::new();
-        let margin = if (upper - lower).is_finite() { (upper - lower) * 1e-12 } else { 1e-12 };
+        let margin = if (upper - lower).is_finite() {
+            (upper - lower) * 1e-12
+        } else {
+            1e-12
+        };
         for critical in &process.critical {
             let mut at = |point: &Ball, bits: Bits| {
                 self.bind(process.binder, point.clone());
                 self.value(*critical, bits)
             };
             let enclosure = Ball::float(lower + margin).union(&Ball::float(upper - margin), 64);
-            if !with_dips && (upper - lower).is_finite() && at(&enclosure, 64).is_ok_and(|range| !range.contains_zero())
+            if !with_dips
+                && (upper - lower).is_finite()
+                && at(&enclosure, 64).is_ok_and(|range| !range.contains_zero())
             {
                 continue;
             }
-            breaks.extend(zeros(&mut at, &grid(lower, upper, margin), with_dips, MOST_BREAKS)?);
+            breaks.extend(zeros(
+                &mut at,
+                &grid(lower, upper, margin),
+                with_dips,
+                MOST_BREAKS,
+            )?);
             if breaks.len() >= MOST_BREAKS {
                 return Err(Fault::Unsettled("an integrand has too many kinks"));
             }
@@ -250,14 +368,24 @@ impl Evaluator<'_> {
 fn grid(lower: f64, upper: f64, margin: f64) -> Vec<f64> {
     let outward = || (-6..16).map(|step| 1.9_f64.powi(step)).chain([1e6, 1e12]);
     match (lower.is_finite(), upper.is_finite()) {
-        (true, true) => {
-            (0..=23).map(|step| lower + margin + (upper - lower - 2.0 * margin) * f64::from(step) / 23.0).collect()
-        }
-        (true, false) => {
-            [margin * lower.abs().max(1.0)].into_iter().chain(outward()).map(|offset| lower + offset).collect()
-        }
-        (false, true) => grid(-upper, f64::INFINITY, margin).into_iter().rev().map(|point| -point).collect(),
-        (false, false) => outward().rev().map(|point| -point).chain(outward()).collect(),
+        (true, true) => (0..=23)
+            .map(|step| lower + margin + (upper - lower - 2.0 * margin) * f64::from(step) / 23.0)
+            .collect(),
+        (true, false) => [margin * lower.abs().max(1.0)]
+            .into_iter()
+            .chain(outward())
+            .map(|offset| lower + offset)
+            .collect(),
+        (false, true) => grid(-upper, f64::INFINITY, margin)
+            .into_iter()
+            .rev()
+            .map(|point| -point)
+            .collect(),
+        (false, false) => outward()
+            .rev()
+            .map(|point| -point)
+            .chain(outward())
+            .collect(),
     }
 }
 
@@ -269,10 +397,12 @@ struct Body<'a, 'b> {
 impl Integrand for Body<'_, '_> {
     fn at(&mut self, point: Ball, bits: Bits) -> Evaluated<Ball> {
         self.evaluator.budget.spend(6, "quadrature")?;
-        self.evaluator.body_at(self.process, point, bits).map_err(|fault| match fault {
-            Fault::Exhausted(_) => Fault::Exhausted("quadrature"),
-            other => other,
-        })
+        self.evaluator
+            .body_at(self.process, point, bits)
+            .map_err(|fault| match fault {
+                Fault::Exhausted(_) => Fault::Exhausted("quadrature"),
+                other => other,
+            })
     }
 
     fn position(&mut self, end: &End, bits: Bits) -> Evaluated<Ball> {

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Evaluated, Fault};
-use crate::expr::{Approach, Builtin, Expr, Head, Name, differentiate};
+use crate::core::{Approach, Builtin, Expr, Head, Name, differentiate};
+use crate::notation::Relation;
 use crate::rational::Rational;
-use crate::syntax::Relation;
 
 /// The position of an operation in its program.
 pub type Slot = usize;
@@ -85,17 +85,26 @@ struct Open {
 
 impl Program {
     pub fn add(&mut self, expr: &Expr) -> Evaluated<Slot> {
-        let depth = self.open.iter().rposition(|open| expr.depends_on(&open.variable));
+        let depth = self
+            .open
+            .iter()
+            .rposition(|open| expr.depends_on(&open.variable));
         let known = depth.map_or(&self.compiled, |depth| &self.open[depth].compiled);
         if let Some(slot) = known.get(expr) {
             return Ok(*slot);
         }
         let (operation, depths) = self.operation(expr, depth)?;
-        self.owners.push(depths.checked_ilog2().map_or(0, |depth| self.open[depth as usize].binder));
+        self.owners.push(
+            depths
+                .checked_ilog2()
+                .map_or(0, |depth| self.open[depth as usize].binder),
+        );
         self.depths.push(depths);
         self.operations.push(operation);
         let slot = self.operations.len() - 1;
-        depth.map_or(&mut self.compiled, |depth| &mut self.open[depth].compiled).insert(expr.clone(), slot);
+        depth
+            .map_or(&mut self.compiled, |depth| &mut self.open[depth].compiled)
+            .insert(expr.clone(), slot);
         Ok(slot)
     }
 
@@ -112,8 +121,13 @@ impl Program {
     }
 
     fn each(&mut self, exprs: &[Expr]) -> Evaluated<(Vec<Slot>, u64)> {
-        let slots = exprs.iter().map(|expr| self.add(expr)).collect::<Evaluated<Vec<_>>>()?;
-        let depths = slots.iter().fold(0, |depths, slot| depths | self.depths[*slot]);
+        let slots = exprs
+            .iter()
+            .map(|expr| self.add(expr))
+            .collect::<Evaluated<Vec<_>>>()?;
+        let depths = slots
+            .iter()
+            .fold(0, |depths, slot| depths | self.depths[*slot]);
         Ok((slots, depths))
     }
 
@@ -127,12 +141,18 @@ impl Program {
                 return Ok((Operation::Input(self.inputs.len() - 1), 0));
             }
             ((Head::Pow, [base, exponent]), _) if *base.head() == Head::E => {
-                return self.add(exponent).map(|slot| (Operation::Exp(slot), self.depths[slot]));
+                return self
+                    .add(exponent)
+                    .map(|slot| (Operation::Exp(slot), self.depths[slot]));
             }
             ((Head::Pow, [base, exponent]), _) if let Some(count) = exponent.as_integer() => {
-                return self.add(base).map(|slot| (Operation::WholePower(slot, count), self.depths[slot]));
+                return self
+                    .add(base)
+                    .map(|slot| (Operation::WholePower(slot, count), self.depths[slot]));
             }
-            ((head, _), _) if let Some(variable) = head.bound_variable() => return self.process(expr, variable),
+            ((head, _), _) if let Some(variable) = head.bound_variable() => {
+                return self.process(expr, variable);
+            }
             _ => {}
         }
         let (slots, depths) = self.each(expr.args())?;
@@ -144,16 +164,26 @@ impl Program {
             Head::Infinity => Operation::Infinity,
             Head::Add => Operation::Add(slots),
             Head::Mul => Operation::Mul(slots),
-            Head::Pow => Operation::Power(slots[0], slots[1], expr.args()[1].as_number().and_then(Rational::parts)),
+            Head::Pow => Operation::Power(
+                slots[0],
+                slots[1],
+                expr.args()[1].as_number().and_then(Rational::parts),
+            ),
             Head::Call(builtin) if builtin.native().is_some() => Operation::Call(*builtin, slots),
             Head::Cases => Operation::Cases(slots),
             Head::Compare(relation) => Operation::Compare(*relation, slots[0], slots[1]),
             Head::And => Operation::All(slots),
             Head::Or => Operation::Any(slots),
             Head::Antiderivative(_) => {
-                return Err(Fault::Unsupported("an indefinite integral stands inside another operation"));
+                return Err(Fault::Unsupported(
+                    "an indefinite integral stands inside another operation",
+                ));
             }
-            _ => return Err(Fault::Unsupported("`O`, `o` or `const` stands where it has no clear meaning")),
+            _ => {
+                return Err(Fault::Unsupported(
+                    "`O`, `o` or `const` stands where it has no clear meaning",
+                ));
+            }
         };
         Ok((operation, depths))
     }
@@ -176,20 +206,31 @@ impl Program {
             let depends = part.depends_on(variable);
             match part.parts() {
                 _ if !depends => {}
-                (Head::Call(Builtin::Sin | Builtin::Cos | Builtin::BesselJ | Builtin::BesselY), [.., phase]) => {
-                    phases.push(phase.clone())
-                }
+                (
+                    Head::Call(Builtin::Sin | Builtin::Cos | Builtin::BesselJ | Builtin::BesselY),
+                    [.., phase],
+                ) => phases.push(phase.clone()),
                 (Head::Pow, [base, exponent])
-                    if *base.head() == Head::E && exponent.any(|inner| *inner.head() == Head::I) =>
+                    if *base.head() == Head::E
+                        && exponent.any(|inner| *inner.head() == Head::I) =>
                 {
                     phases.push(Expr::sum(
-                        exponent.terms().iter().filter(|term| term.any(|inner| *inner.head() == Head::I)).cloned(),
+                        exponent
+                            .terms()
+                            .iter()
+                            .filter(|term| term.any(|inner| *inner.head() == Head::I))
+                            .cloned(),
                     ));
                 }
-                (Head::Call(builtin), args) => {
-                    critical.extend(builtin.native().into_iter().flat_map(|native| (native.critical)(args)))
-                }
-                (Head::Pow, [base, exponent]) if exponent.as_integer().is_none_or(|count| count < 0) => {
+                (Head::Call(builtin), args) => critical.extend(
+                    builtin
+                        .native()
+                        .into_iter()
+                        .flat_map(|native| (native.critical)(args)),
+                ),
+                (Head::Pow, [base, exponent])
+                    if exponent.as_integer().is_none_or(|count| count < 0) =>
+                {
                     critical.push(base.clone())
                 }
                 (Head::Compare(_), [a, b]) => critical.push(a - b),
@@ -203,12 +244,14 @@ impl Program {
         });
         phases.retain(|phase| phase.depends_on(variable));
         let is_integral = kind == ProcessKind::Integral;
-        let slopes = phases
-            .iter()
-            .filter(|_| is_integral)
-            .map(|phase| differentiate(phase, variable).filter(|slope| !slope.depends_on(variable)));
+        let slopes = phases.iter().filter(|_| is_integral).map(|phase| {
+            differentiate(phase, variable).filter(|slope| !slope.depends_on(variable))
+        });
         let frequency = slopes.collect::<Option<Vec<_>>>().and_then(|slopes| {
-            slopes.into_iter().map(|slope| -slope.then(Builtin::Abs)).reduce(|a, b| Builtin::Max.of([a, b]))
+            slopes
+                .into_iter()
+                .map(|slope| -slope.then(Builtin::Abs))
+                .reduce(|a, b| Builtin::Max.of([a, b]))
         });
         let frequency = frequency.map(|negated| self.add(&-negated)).transpose()?;
         let mut zeros: Vec<Expr> = critical
@@ -222,8 +265,14 @@ impl Program {
 
         self.binders += 1;
         let binder = self.binders;
-        self.open.push(Open { variable: variable.clone(), binder, compiled: FxHashMap::default() });
-        let inside = self.add(body).and_then(|body| Ok((body, self.each(&zeros)?.0)));
+        self.open.push(Open {
+            variable: variable.clone(),
+            binder,
+            compiled: FxHashMap::default(),
+        });
+        let inside = self
+            .add(body)
+            .and_then(|body| Ok((body, self.each(&zeros)?.0)));
         self.open.pop();
         let (body, critical) = inside?;
         self.has_process |= expr.is_infinite_process();
@@ -239,7 +288,10 @@ impl Program {
             is_costly,
             is_whole,
         };
-        Ok((Operation::Process(Box::new(process)), outer_depths | self.depths[body] & !(1 << self.open.len())))
+        Ok((
+            Operation::Process(Box::new(process)),
+            outer_depths | self.depths[body] & !(1 << self.open.len()),
+        ))
     }
 }
 

@@ -42,7 +42,10 @@ pub(super) fn integrate(
         (End::Infinite(_), start) => ([(start, -1), (start, -1)], None),
         (start, End::Infinite(_)) => ([(start, 1), (start, 1)], None),
         _ => {
-            let (from, to) = (integrand.position(lower, bits)?, integrand.position(upper, bits)?);
+            let (from, to) = (
+                integrand.position(lower, bits)?,
+                integrand.position(upper, bits)?,
+            );
             let width = to.sub(&from, bits);
             if width.contains_zero() {
                 return Ok(width);
@@ -54,9 +57,21 @@ pub(super) fn integrate(
         }
     };
     let has_waves = integrand.oscillates();
-    let outcome = DoubleExponential { integrand, ends, width, tolerance, bits, largest: Bits::MIN / 2 }.integrate();
+    let outcome = DoubleExponential {
+        integrand,
+        ends,
+        width,
+        tolerance,
+        bits,
+        largest: Bits::MIN / 2,
+    }
+    .integrate();
     outcome.map_err(|fault| {
-        if has_waves && matches!(fault, Fault::Infinite(_)) && ends[0].1 == ends[1].1 { UNSETTLED } else { fault }
+        if has_waves && matches!(fault, Fault::Infinite(_)) && ends[0].1 == ends[1].1 {
+            UNSETTLED
+        } else {
+            fault
+        }
     })
 }
 
@@ -72,9 +87,14 @@ fn gauss_rule(
     static NODES: [[Rule; 2]; 5] = [const { [const { OnceLock::new() }; 2] }; 5];
     let (count, is_fine) = (GAUSS_COUNTS[rule], bits > 128);
     let nodes = NODES[rule][usize::from(is_fine)].get_or_init(|| {
-        (0..count / 2).map(|index| legendre_node(count, index, if is_fine { 384 } else { 128 })).collect()
+        (0..count / 2)
+            .map(|index| legendre_node(count, index, if is_fine { 384 } else { 128 }))
+            .collect()
     });
-    let (middle, half) = (from.add(to, bits).shifted(-1), to.sub(from, bits).shifted(-1));
+    let (middle, half) = (
+        from.add(to, bits).shifted(-1),
+        to.sub(from, bits).shifted(-1),
+    );
     let (mut sum, mut largest) = (Ball::zero(), Bits::MIN / 2);
     for (node, weight) in nodes {
         let offset = half.mul(node, bits);
@@ -88,7 +108,12 @@ fn gauss_rule(
 }
 
 /// Half a period of a wave, far from any singularity, where a fixed rule is good to the working precision.
-pub(super) fn panel(integrand: &mut impl Integrand, from: &Ball, to: &Ball, bits: Bits) -> Evaluated<Ball> {
+pub(super) fn panel(
+    integrand: &mut impl Integrand,
+    from: &Ball,
+    to: &Ball,
+    bits: Bits,
+) -> Evaluated<Ball> {
     Ok(gauss_rule(integrand, from, to, if bits > 128 { 3 } else { 2 }, bits)?.0)
 }
 
@@ -108,7 +133,11 @@ fn gauss(
         };
         if let Some(previous) = previous {
             let change = sum.sub(&previous, bits);
-            let agreement = if change.is_zero() { bits } else { largest.saturating_sub(change.size()).min(bits) };
+            let agreement = if change.is_zero() {
+                bits
+            } else {
+                largest.saturating_sub(change.size()).min(bits)
+            };
             // Each rule has over one and a half times the nodes of the last, and gains digits in step.
             let is_geometric = rule > 1 && agreement * 10 >= earlier_agreement * 14;
             let gain = if is_geometric { agreement / 4 } else { 0 };
@@ -151,12 +180,24 @@ impl<I: Integrand> DoubleExponential<'_, I> {
         }
         for (tail, reach) in tails.into_iter().zip(&mut reach) {
             let terms = tail?;
-            let needed = terms.iter().rposition(|term| !self.is_negligible(term)).map_or(0, |last| last + 1);
+            let needed = terms
+                .iter()
+                .rposition(|term| !self.is_negligible(term))
+                .map_or(0, |last| last + 1);
             *reach = (needed + 1).min(terms.len()) as i64 * step;
-            lost = lost.widened(&terms.get(needed).or(terms.last()).ok_or(Fault::Imprecise)?.shifted(3));
+            lost = lost.widened(
+                &terms
+                    .get(needed)
+                    .or(terms.last())
+                    .ok_or(Fault::Imprecise)?
+                    .shifted(3),
+            );
             sum = terms.iter().fold(sum, |sum, term| sum.add(term, bits));
         }
-        let scaled = |sum: &Ball, step: i64| sum.mul(&Ball::integer(step), bits).div(&Ball::integer(FINEST), bits);
+        let scaled = |sum: &Ball, step: i64| {
+            sum.mul(&Ball::integer(step), bits)
+                .div(&Ball::integer(FINEST), bits)
+        };
         let mut earlier_agreement = 0;
         while step > 1 {
             let previous = scaled(&sum, step);
@@ -166,13 +207,26 @@ impl<I: Integrand> DoubleExponential<'_, I> {
             }
             let current = scaled(&sum, step);
             let change = current.sub(&previous, bits);
-            let scale = if current.contains_zero() { self.largest } else { current.size().max(self.largest - 8) };
-            let agreement = if change.is_zero() { bits } else { scale.saturating_sub(change.size()).min(bits) };
+            let scale = if current.contains_zero() {
+                self.largest
+            } else {
+                current.size().max(self.largest - 8)
+            };
+            let agreement = if change.is_zero() {
+                bits
+            } else {
+                scale.saturating_sub(change.size()).min(bits)
+            };
             // Halving the step about doubles the digits, once it has begun to.
-            let gain =
-                if agreement * 10 >= earlier_agreement * 16 && earlier_agreement > 8 { agreement / 2 } else { 0 };
+            let gain = if agreement * 10 >= earlier_agreement * 16 && earlier_agreement > 8 {
+                agreement / 2
+            } else {
+                0
+            };
             let is_stuck = change.contains_zero() || change.size() < lost.size() || step == 1;
-            if step <= FINEST / 8 && (agreement + gain >= self.tolerance || is_stuck && agreement > 36) {
+            if step <= FINEST / 8
+                && (agreement + gain >= self.tolerance || is_stuck && agreement > 36)
+            {
                 return Ok(current.widened(&change.shifted(-gain)).widened(&lost));
             }
             if self.integrand.oscillates() && step <= FINEST / 32 && agreement < 20 {
@@ -199,27 +253,40 @@ impl<I: Integrand> DoubleExponential<'_, I> {
                 _ => false,
             };
             let diverges = |terms: &[Ball]| {
-                let signs: Vec<_> =
-                    terms.iter().rev().take(3).map(|term| term.sign().filter(|_| term.is_real())).collect();
+                let signs: Vec<_> = terms
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .map(|term| term.sign().filter(|_| term.is_real()))
+                    .collect();
                 signs[0]
                     .filter(|_| signs.iter().all(|sign| *sign == signs[0]))
                     .map_or(UNSETTLED, |sign| Fault::Infinite(sign as i8))
             };
             match self.term(count * step) {
-                Err(Fault::Imprecise) if count > 7 && is_growing(&terms, 1) && is_growing(&terms, 3) => {
+                Err(Fault::Imprecise)
+                    if count > 7 && is_growing(&terms, 1) && is_growing(&terms, 3) =>
+                {
                     return Err(diverges(&terms));
                 }
-                Err(Fault::Imprecise | Fault::Unsettled(_) | Fault::Infinite(_)) if count > 5 => break,
+                Err(Fault::Imprecise | Fault::Unsettled(_) | Fault::Infinite(_)) if count > 5 => {
+                    break;
+                }
                 term => terms.push(term?),
             }
-            let is_done = terms.iter().rev().take(2).all(|term| self.is_negligible(term) || term.is_zero());
+            let is_done = terms
+                .iter()
+                .rev()
+                .take(2)
+                .all(|term| self.is_negligible(term) || term.is_zero());
             if count >= 6 && is_done {
                 break;
             }
             if is_outward && count > 8 && self.integrand.oscillates() {
                 return Err(UNSETTLED);
             }
-            let has_exploded = count >= 8 && terms[terms.len() - 1].size() > terms[0].size().max(0) + 4000;
+            let has_exploded =
+                count >= 8 && terms[terms.len() - 1].size() > terms[0].size().max(0) + 4000;
             if is_growing(&terms, 1) && (has_exploded || count == 32 && is_growing(&terms, 8)) {
                 return Err(diverges(&terms));
             }
@@ -230,27 +297,48 @@ impl<I: Integrand> DoubleExponential<'_, I> {
     /// The weighted integrand at a node. Near a singular end it takes more precision to tell the point from the end.
     fn term(&mut self, node: i64) -> Evaluated<Ball> {
         let is_finite = self.width.is_some();
-        let entry = nodes(if is_finite { node.abs() } else { node }, is_finite, self.bits > 128);
-        let scaled = |part: &Ball| self.width.as_ref().map_or_else(|| part.clone(), |width| part.mul(width, self.bits));
+        let entry = nodes(
+            if is_finite { node.abs() } else { node },
+            is_finite,
+            self.bits > 128,
+        );
+        let scaled = |part: &Ball| {
+            self.width
+                .as_ref()
+                .map_or_else(|| part.clone(), |width| part.mul(width, self.bits))
+        };
         let (end, direction) = self.ends[usize::from(node > 0)];
         let (distance, weight) = (scaled(&entry.0).middle(), scaled(&entry.1));
-        let distance = if direction < 0 { distance.neg() } else { distance };
+        let distance = if direction < 0 {
+            distance.neg()
+        } else {
+            distance
+        };
         let mut bits = self.bits;
         loop {
             let point = self.integrand.position(end, bits)?.add(&distance, bits);
-            let term = self.integrand.at(point, bits).map(|value| value.mul(&weight, self.bits));
+            let term = self
+                .integrand
+                .at(point, bits)
+                .map(|value| value.mul(&weight, self.bits));
             match term {
                 Ok(term)
-                    if term.error_size() < self.largest.max(term.size()) - self.tolerance.min(self.bits - 30)
+                    if term.error_size()
+                        < self.largest.max(term.size()) - self.tolerance.min(self.bits - 30)
                         || term.is_zero()
                         || bits > self.bits && term.accuracy() > 30 =>
                 {
-                    self.largest = self.largest.max(if term.contains_zero() { self.largest } else { term.size() });
+                    self.largest = self.largest.max(if term.contains_zero() {
+                        self.largest
+                    } else {
+                        term.size()
+                    });
                     return Ok(term);
                 }
                 Ok(term) if bits >= MOST_BITS && node.abs() < FINEST * 2 => return Ok(term),
                 Ok(_) | Err(Fault::Imprecise) if bits < MOST_BITS => {
-                    bits = (2 * bits).max((self.bits - distance.size().max(-MOST_BITS)) / 128 * 128 + 128)
+                    bits = (2 * bits)
+                        .max((self.bits - distance.size().max(-MOST_BITS)) / 128 * 128 + 128)
                 }
                 Ok(_) => return Err(Fault::Imprecise),
                 Err(fault) => return Err(fault),
@@ -266,13 +354,28 @@ fn nodes(node: i64, is_finite: bool, is_fine: bool) -> Cow<'static, (Ball, Ball)
     static TABLES: [Table; 4] = [const { [const { OnceLock::new() }; 2 * KEPT as usize] }; 4];
     let compute = || {
         let bits = if is_fine { 320 } else { 128 } + if node.abs() < KEPT { 0 } else { 192 };
-        let growth = Ball::integer(node).div(&Ball::integer(FINEST), bits).exp(bits);
-        let (decay, scale) = (growth.pow_integer(-1, bits), Ball::pi(bits).shifted(if is_finite { -1 } else { -2 }));
-        let (far, slope) =
-            (growth.sub(&decay, bits).mul(&scale, bits).exp(bits), growth.add(&decay, bits).mul(&scale, bits));
-        let distance = if is_finite { far.add(&Ball::integer(1), bits).pow_integer(-1, bits) } else { far.clone() };
+        let growth = Ball::integer(node)
+            .div(&Ball::integer(FINEST), bits)
+            .exp(bits);
+        let (decay, scale) = (
+            growth.pow_integer(-1, bits),
+            Ball::pi(bits).shifted(if is_finite { -1 } else { -2 }),
+        );
+        let (far, slope) = (
+            growth.sub(&decay, bits).mul(&scale, bits).exp(bits),
+            growth.add(&decay, bits).mul(&scale, bits),
+        );
+        let distance = if is_finite {
+            far.add(&Ball::integer(1), bits).pow_integer(-1, bits)
+        } else {
+            far.clone()
+        };
         let weight = slope.mul(&far, bits);
-        let weight = if is_finite { weight.mul(&distance.pow_integer(2, bits), bits) } else { weight };
+        let weight = if is_finite {
+            weight.mul(&distance.pow_integer(2, bits), bits)
+        } else {
+            weight
+        };
         (distance.middle(), weight.middle())
     };
     match TABLES[2 * usize::from(is_finite) + usize::from(is_fine)].get((node + KEPT) as usize) {

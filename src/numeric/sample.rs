@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::solve::solve;
 use super::{Evaluated, Evaluator, Fault, Program, Slot, Tensor, Value};
-use crate::expr::{Expr, Head, Name, differentiate};
+use crate::core::{Expr, Head, Name, differentiate};
+use crate::elaborate::{Domain, Properties, Setting, Sort};
+use crate::notation::Relation;
 use crate::rational::Rational;
-use crate::resolve::{Domain, Properties, Setting, Sort};
-use crate::syntax::Relation;
 
 const MOST_ATTEMPTS: i32 = 24;
 
@@ -75,16 +75,26 @@ impl Sampler {
         matrices: &[(Name, Name, usize, usize)],
         landmarks: &[f64],
     ) -> Evaluated<Sampler> {
-        let parts: Vec<&Expr> =
-            conditions
-                .iter()
-                .flat_map(|condition| {
-                    if *condition.head() == Head::And { condition.args() } else { std::slice::from_ref(condition) }
-                })
-                .collect();
-        let slots = parts.iter().map(|part| program.add(part)).collect::<Evaluated<_>>()?;
+        let parts: Vec<&Expr> = conditions
+            .iter()
+            .flat_map(|condition| {
+                if *condition.head() == Head::And {
+                    condition.args()
+                } else {
+                    std::slice::from_ref(condition)
+                }
+            })
+            .collect();
+        let slots = parts
+            .iter()
+            .map(|part| program.add(part))
+            .collect::<Evaluated<_>>()?;
         let variable = |name: &Name| {
-            let family = if name.family().len() == name.text().len() { name.clone() } else { Name::new(name.family()) };
+            let family = if name.family().len() == name.text().len() {
+                name.clone()
+            } else {
+                Name::new(name.family())
+            };
             let is_stated = parts.iter().any(|part| {
                 part.args().iter().any(|side| side.as_name() == Some(name))
                     && *part.head() != Head::Compare(Relation::Equal)
@@ -94,8 +104,17 @@ impl Sampler {
                 () if is_stated && !setting.counts.contains(name) => Domain::Any,
                 () => setting.domain,
             };
-            let sort = if domain == Domain::Whole { Sort::Integer } else { setting.sort(&family) };
-            Variable { sort, domain, is_dimension: setting.dimensions.contains(name), ..Variable::default() }
+            let sort = if domain == Domain::Whole {
+                Sort::Integer
+            } else {
+                setting.sort(&family)
+            };
+            Variable {
+                sort,
+                domain,
+                is_dimension: setting.dimensions.contains(name),
+                ..Variable::default()
+            }
         };
         let variables = program.inputs.iter().map(variable).collect();
         let (equations, adjustable, shrinkage) = Default::default();
@@ -111,45 +130,76 @@ impl Sampler {
         for (name, member, size, _) in matrices {
             if let Some(properties) = setting.properties.get(name) {
                 let input = |place: usize| {
-                    program.input(&member.member(&[(place / size + 1) as i64, (place % size + 1) as i64]))
+                    program.input(
+                        &member.member(&[(place / size + 1) as i64, (place % size + 1) as i64]),
+                    )
                 };
-                sampler.matrices.push((*properties, *size, (0..size * size).map(input).collect()));
+                sampler
+                    .matrices
+                    .push((*properties, *size, (0..size * size).map(input).collect()));
             }
         }
-        parts.into_iter().try_for_each(|part| sampler.learn(program, part))?;
+        parts
+            .into_iter()
+            .try_for_each(|part| sampler.learn(program, part))?;
         Ok(sampler)
     }
 
     fn learn(&mut self, program: &mut Program, condition: &Expr) -> Evaluated<()> {
-        let (Head::Compare(relation), [a, b]) = condition.parts() else { return Ok(()) };
-        let excess = if matches!(relation, Relation::Less | Relation::LessOrEqual) { b - a } else { a - b };
-        let is_linear = |name: &Name| differentiate(&excess, name).is_some_and(|slope| !slope.depends_on(name));
-        let mut inputs: Vec<(usize, Name)> =
-            excess.free_names().into_iter().filter_map(|name| Some((program.input(&name)?, name))).collect();
+        let (Head::Compare(relation), [a, b]) = condition.parts() else {
+            return Ok(());
+        };
+        let excess = if matches!(relation, Relation::Less | Relation::LessOrEqual) {
+            b - a
+        } else {
+            a - b
+        };
+        let is_linear =
+            |name: &Name| differentiate(&excess, name).is_some_and(|slope| !slope.depends_on(name));
+        let mut inputs: Vec<(usize, Name)> = excess
+            .free_names()
+            .into_iter()
+            .filter_map(|name| Some((program.input(&name)?, name)))
+            .collect();
         inputs.sort_by_key(|(input, _)| *input);
         match (relation, inputs.last()) {
             (Relation::Equal, _) => {
-                let is_tied = |input: &usize| self.matrices.iter().any(|(.., entries)| entries.contains(&Some(*input)));
-                inputs.retain(|(input, _)| self.variables[*input].sort != Sort::Integer && !is_tied(input));
+                let is_tied = |input: &usize| {
+                    self.matrices
+                        .iter()
+                        .any(|(.., entries)| entries.contains(&Some(*input)))
+                };
+                inputs.retain(|(input, _)| {
+                    self.variables[*input].sort != Sort::Integer && !is_tied(input)
+                });
                 inputs.sort_by_key(|(_, name)| is_linear(name));
                 if !inputs.is_empty() {
                     self.equations.push(program.add(&excess)?);
-                    self.adjustable.splice(0..0, inputs.pop().map(|(input, _)| input));
-                    self.adjustable.extend(inputs.into_iter().rev().map(|(input, _)| input));
+                    self.adjustable
+                        .splice(0..0, inputs.pop().map(|(input, _)| input));
+                    self.adjustable
+                        .extend(inputs.into_iter().rev().map(|(input, _)| input));
                 }
             }
             (Relation::Unequal, _) | (_, None) => {}
             (_, Some((input, name))) => {
-                match (a.as_number().xor(b.as_number()), [a, b].map(|side| side.as_name() == Some(name))) {
+                match (
+                    a.as_number().xor(b.as_number()),
+                    [a, b].map(|side| side.as_name() == Some(name)),
+                ) {
                     (Some(bound), [is_left, is_right]) if is_left || is_right => {
                         let (variable, bound) = (&mut self.variables[*input], bound.to_f64());
                         if is_left == matches!(relation, Relation::Less | Relation::LessOrEqual) {
-                            variable.upper = Some(variable.upper.map_or(bound, |upper| upper.min(bound)));
+                            variable.upper =
+                                Some(variable.upper.map_or(bound, |upper| upper.min(bound)));
                         } else {
-                            variable.lower = Some(variable.lower.map_or(bound, |lower| lower.max(bound)));
+                            variable.lower =
+                                Some(variable.lower.map_or(bound, |lower| lower.max(bound)));
                         }
                     }
-                    _ if is_linear(name) => self.variables[*input].limits.push(program.add(&excess)?),
+                    _ if is_linear(name) => {
+                        self.variables[*input].limits.push(program.add(&excess)?)
+                    }
                     _ => {}
                 }
             }
@@ -159,27 +209,49 @@ impl Sampler {
 
     /// Sets the evaluator's inputs to a fresh point.
     pub fn draw(&self, evaluator: &mut Evaluator, random: &mut Rng, style: Style) -> Evaluated<()> {
-        for attempt in 0..if self.equations.is_empty() { MOST_ATTEMPTS } else { MOST_ATTEMPTS / 2 } {
+        for attempt in 0..if self.equations.is_empty() {
+            MOST_ATTEMPTS
+        } else {
+            MOST_ATTEMPTS / 2
+        } {
             let style = match (style, attempt) {
                 (Style::Least, 1..) => Style::Simple(attempt as u8 / 4),
                 (_, 0..6) => style,
                 (Style::Simple(level), _) => Style::Simple(level + attempt as u8 / 3),
-                _ => [style, Style::Mixed, Style::Wide, Style::Positive, Style::Special][attempt as usize % 5],
+                _ => [
+                    style,
+                    Style::Mixed,
+                    Style::Wide,
+                    Style::Positive,
+                    Style::Special,
+                ][attempt as usize % 5],
             };
-            let shrinkage = if self.equations.is_empty() { attempt % 3 } else { (self.shrinkage.get() + attempt) % 6 };
-            evaluator.budget.spend(4 * self.variables.len() as i64, "finding values that satisfy the assumptions")?;
+            let shrinkage = if self.equations.is_empty() {
+                attempt % 3
+            } else {
+                (self.shrinkage.get() + attempt) % 6
+            };
+            evaluator.budget.spend(
+                4 * self.variables.len() as i64,
+                "finding values that satisfy the assumptions",
+            )?;
             for input in 0..self.variables.len() {
                 let value = self.value(evaluator, random, input, style, 0.5_f64.powi(shrinkage));
                 evaluator.set(input, value);
             }
             for (properties, size, inputs) in &self.matrices {
-                let entries = special_matrix(*properties, *size, random, style).into_iter().zip(inputs);
+                let entries = special_matrix(*properties, *size, random, style)
+                    .into_iter()
+                    .zip(inputs);
                 entries
                     .filter_map(|(entry, input)| Some((entry, (*input)?)))
                     .for_each(|(entry, input)| evaluator.set(input, Value::Exact(entry)));
             }
-            let solved =
-                if self.equations.is_empty() { Ok(()) } else { solve(evaluator, &self.equations, &self.adjustable) };
+            let solved = if self.equations.is_empty() {
+                Ok(())
+            } else {
+                solve(evaluator, &self.equations, &self.adjustable)
+            };
             match solved.and_then(|()| self.admits(evaluator)) {
                 Ok(true) => {
                     self.shrinkage.set(shrinkage);
@@ -190,7 +262,9 @@ impl Sampler {
                 _ => {}
             }
         }
-        Err(Fault::Unsettled("no values were found that satisfy the assumptions"))
+        Err(Fault::Unsettled(
+            "no values were found that satisfy the assumptions",
+        ))
     }
 
     /// Whether the evaluator's inputs satisfy the conditions and lie in the guessed domain.
@@ -205,7 +279,9 @@ impl Sampler {
         if !self.variables.iter().zip(evaluator.inputs()).all(is_inside) {
             return Ok(false);
         }
-        self.conditions.iter().try_fold(true, |so_far, condition| Ok(so_far && evaluator.truth(*condition, 128)?))
+        self.conditions.iter().try_fold(true, |so_far, condition| {
+            Ok(so_far && evaluator.truth(*condition, 128)?)
+        })
     }
 
     pub fn is_whole(&self, input: usize) -> bool {
@@ -214,17 +290,32 @@ impl Sampler {
 
     /// Whether the input can be changed alone, without leaving an equation or a matrix's properties.
     pub fn is_free(&self, input: usize) -> bool {
-        !self.adjustable.contains(&input) && !self.matrices.iter().any(|(.., inputs)| inputs.contains(&Some(input)))
+        !self.adjustable.contains(&input)
+            && !self
+                .matrices
+                .iter()
+                .any(|(.., inputs)| inputs.contains(&Some(input)))
     }
 
-    fn value(&self, evaluator: &mut Evaluator, random: &mut Rng, input: usize, style: Style, scale: f64) -> Value {
+    fn value(
+        &self,
+        evaluator: &mut Evaluator,
+        random: &mut Rng,
+        input: usize,
+        style: Style,
+        scale: f64,
+    ) -> Value {
         let variable = &self.variables[input];
-        let (mut lower, mut upper) =
-            (variable.lower.unwrap_or(f64::NEG_INFINITY), variable.upper.unwrap_or(f64::INFINITY));
+        let (mut lower, mut upper) = (
+            variable.lower.unwrap_or(f64::NEG_INFINITY),
+            variable.upper.unwrap_or(f64::INFINITY),
+        );
         for limit in &variable.limits {
             let mut at = |value: i64| {
                 evaluator.set(input, Value::Exact(value.into()));
-                evaluator.value(*limit, 64).map_or(f64::NAN, |excess| excess.to_f64())
+                evaluator
+                    .value(*limit, 64)
+                    .map_or(f64::NAN, |excess| excess.to_f64())
             };
             let (start, slope) = (at(0), at(1) - at(0));
             (lower, upper) = if slope > 0.0 {
@@ -238,7 +329,9 @@ impl Sampler {
         let is_whole = variable.sort == Sort::Integer;
         match variable.domain {
             Domain::Any => {}
-            Domain::UnitInterval if !is_whole && lower < 1.0 => (lower, upper) = (lower.max(0.0), upper.min(1.0)),
+            Domain::UnitInterval if !is_whole && lower < 1.0 => {
+                (lower, upper) = (lower.max(0.0), upper.min(1.0))
+            }
             Domain::Large if upper > 40.0 && !variable.is_dimension => {
                 lower = lower.max(if is_whole { 16.0 } else { 20.0 })
             }
@@ -246,17 +339,42 @@ impl Sampler {
         }
         if is_whole {
             return Value::Exact(
-                whole(random, style, input, variable.is_dimension, lower.ceil(), upper.floor()).into(),
+                whole(
+                    random,
+                    style,
+                    input,
+                    variable.is_dimension,
+                    lower.ceil(),
+                    upper.floor(),
+                )
+                .into(),
             );
         }
-        let mut part = |style: Style| within(self.candidate(random, style, input, scale), random, style, lower, upper);
+        let mut part = |style: Style| {
+            within(
+                self.candidate(random, style, input, scale),
+                random,
+                style,
+                lower,
+                upper,
+            )
+        };
         match (variable.sort, style) {
-            (Sort::Complex, Style::Special) => {
-                Value::Complex(part(style), if input.is_multiple_of(2) { Rational::ZERO } else { part(style) })
+            (Sort::Complex, Style::Special) => Value::Complex(
+                part(style),
+                if input.is_multiple_of(2) {
+                    Rational::ZERO
+                } else {
+                    part(style)
+                },
+            ),
+            (Sort::Complex, Style::Simple(_)) => {
+                Value::Complex(part(style), &part(style) - &Rational::ONE)
             }
-            (Sort::Complex, Style::Simple(_)) => Value::Complex(part(style), &part(style) - &Rational::ONE),
             // Past π, the imaginary part reaches other branches.
-            (Sort::Complex, Style::Large | Style::Wide) => Value::Complex(part(Style::Mixed), part(style)),
+            (Sort::Complex, Style::Large | Style::Wide) => {
+                Value::Complex(part(Style::Mixed), part(style))
+            }
             (Sort::Complex, _) => Value::Complex(part(style), part(Style::Mixed)),
             _ => Value::Exact(part(style)),
         }
@@ -264,34 +382,52 @@ impl Sampler {
 
     fn candidate(&self, random: &mut Rng, style: Style, input: usize, scale: f64) -> f64 {
         const SIMPLE: [f64; 10] = [1.0, 2.0, -1.0, 3.0, 0.5, -2.0, 0.0, 4.0, -3.0, 10.0];
-        let (plain, sign) =
-            ((0.3 + 3.2 * random.f64() * random.f64().sqrt()) * scale, if random.bool() { 1.0 } else { -1.0 });
-        let landmark = self.landmarks.get(random.usize(..2 * self.landmarks.len() + 1));
+        let (plain, sign) = (
+            (0.3 + 3.2 * random.f64() * random.f64().sqrt()) * scale,
+            if random.bool() { 1.0 } else { -1.0 },
+        );
+        let landmark = self
+            .landmarks
+            .get(random.usize(..2 * self.landmarks.len() + 1));
         match (style, landmark) {
             (Style::Positive | Style::Brief, _) => plain,
             (Style::Rising | Style::Falling, _) => {
                 let share = (input as f64 + 0.1 + 0.8 * random.f64()) / self.variables.len() as f64;
-                (0.4 + 2.8 * if style == Style::Rising { share } else { 1.0 - share }) * scale
+                (0.4 + 2.8
+                    * if style == Style::Rising {
+                        share
+                    } else {
+                        1.0 - share
+                    })
+                    * scale
             }
             (Style::Large, _) => 3.0 + plain,
             (Style::Negative, _) => -plain,
             (Style::Mixed, _) => sign * plain,
             (Style::Small, _) => 0.02 + 0.96 * random.f64() * scale,
             (Style::Wide, Some(landmark)) => sign * landmark * (0.4 + 1.6 * random.f64()),
-            (Style::Wide, None) => sign * 10_f64.powf(random.f64().mul_add(6.8, -2.8) * random.f64().sqrt()),
+            (Style::Wide, None) => {
+                sign * 10_f64.powf(random.f64().mul_add(6.8, -2.8) * random.f64().sqrt())
+            }
             (Style::Far(0), _) if random.bool() => sign * 10_f64.powf(-2.0 - 5.0 * random.f64()),
             (Style::Far(own), _) => {
                 let largest = self.landmarks.iter().copied().fold(300.0, f64::max);
-                (if own == 0 { sign } else { own.into() }) * largest * 10_f64.powf(0.3 + 3.0 * random.f64())
+                (if own == 0 { sign } else { own.into() })
+                    * largest
+                    * 10_f64.powf(0.3 + 3.0 * random.f64())
             }
             (Style::Vast, _) => 10_f64.powf(60.0 + 40.0 * random.f64()),
             (Style::Least, _) => 0.0,
             (Style::Special, Some(landmark)) => sign * landmark,
             (Style::Special, None) => sign * [0.0, 1.0, 1.0, 2.0, 3.0, 0.5, 1.5][random.usize(..7)],
             (Style::Simple(0), _) => 1.0,
-            (Style::Simple(1), _) => (input % 3 + 1 + usize::from(self.variables.len() == 1)) as f64,
+            (Style::Simple(1), _) => {
+                (input % 3 + 1 + usize::from(self.variables.len() == 1)) as f64
+            }
             (Style::Simple(2), _) if self.variables.len() == 1 => -1.0,
-            (Style::Simple(level), _) => SIMPLE[random.usize(..SIMPLE.len().min(usize::from(level) + 1))],
+            (Style::Simple(level), _) => {
+                SIMPLE[random.usize(..SIMPLE.len().min(usize::from(level) + 1))]
+            }
         }
     }
 }
@@ -303,10 +439,14 @@ fn within(candidate: f64, random: &mut Rng, style: Style, lower: f64, upper: f64
         () if lower < candidate && candidate < upper => candidate,
         () if (upper - lower).is_finite() => {
             let share = match style {
-                Style::Simple(level) => [0.5, 0.25, 0.75][random.usize(..usize::from(level).min(2) + 1)],
+                Style::Simple(level) => {
+                    [0.5, 0.25, 0.75][random.usize(..usize::from(level).min(2) + 1)]
+                }
                 Style::Special => f64::from(random.u8(0..=4)) / 4.0,
                 Style::Least => 0.0,
-                Style::Wide | Style::Far(_) => (10_f64.powf(-3.0 * random.f64()) - f64::from(random.bool())).abs(),
+                Style::Wide | Style::Far(_) => {
+                    (10_f64.powf(-3.0 * random.f64()) - f64::from(random.bool())).abs()
+                }
                 _ => 0.04 + 0.92 * random.f64(),
             };
             lower + (upper - lower) * share
@@ -314,7 +454,11 @@ fn within(candidate: f64, random: &mut Rng, style: Style, lower: f64, upper: f64
         () if lower.is_finite() => {
             (if is_round { lower.floor() } else { lower })
                 + candidate.abs()
-                    * if matches!(style, Style::Wide | Style::Far(_)) { 1.0 } else { (lower.abs() * 1e-3).max(1.0) }
+                    * if matches!(style, Style::Wide | Style::Far(_)) {
+                        1.0
+                    } else {
+                        (lower.abs() * 1e-3).max(1.0)
+                    }
         }
         () => (if is_round { upper.ceil() } else { upper }) - candidate.abs(),
     };
@@ -322,14 +466,24 @@ fn within(candidate: f64, random: &mut Rng, style: Style, lower: f64, upper: f64
         return round;
     }
     // A binary fraction is exact in ball arithmetic, and an odd numerator keeps it away from round numbers.
-    let finest = (value - lower).min(upper - value).min(value.abs()).clamp(1e-300, 1.0);
-    let places =
-        (11 - finest.log2().floor() as i64).min(60 - value.abs().max(1e-300).log2().clamp(-900.0, 1000.0) as i64);
+    let finest = (value - lower)
+        .min(upper - value)
+        .min(value.abs())
+        .clamp(1e-300, 1.0);
+    let places = (11 - finest.log2().floor() as i64)
+        .min(60 - value.abs().max(1e-300).log2().clamp(-900.0, 1000.0) as i64);
     &Rational::from((value * 2_f64.powi(places as i32)) as i64 | 1)
         * &Rational::from(2).power(-places).unwrap_or(Rational::ONE)
 }
 
-fn whole(random: &mut Rng, style: Style, input: usize, is_dimension: bool, lower: f64, upper: f64) -> i64 {
+fn whole(
+    random: &mut Rng,
+    style: Style,
+    input: usize,
+    is_dimension: bool,
+    lower: f64,
+    upper: f64,
+) -> i64 {
     let sign = if random.bool() { 1 } else { -1 };
     let candidate = match style {
         Style::Simple(level) if is_dimension => random.i64(2..=2 + i64::from(level > 1)),
@@ -355,7 +509,9 @@ fn whole(random: &mut Rng, style: Style, input: usize, is_dimension: bool, lower
     };
     let (lower, upper) = (lower.max(-1e15) as i64, upper.min(1e15) as i64);
     match () {
-        () if upper - lower < 8 && !is_dimension && style != Style::Least => random.i64(lower..=upper.max(lower)),
+        () if upper - lower < 8 && !is_dimension && style != Style::Least => {
+            random.i64(lower..=upper.max(lower))
+        }
         () if (lower..=upper).contains(&candidate) => candidate,
         () if (lower..=upper).contains(&-candidate) => -candidate,
         () if candidate < lower => (lower + random.i64(0..=candidate.abs())).min(upper),
@@ -364,12 +520,24 @@ fn whole(random: &mut Rng, style: Style, input: usize, is_dimension: bool, lower
 }
 
 /// The entries of a square matrix with these properties, by rows.
-fn special_matrix(properties: Properties, size: usize, random: &mut Rng, style: Style) -> Vec<Rational> {
+fn special_matrix(
+    properties: Properties,
+    size: usize,
+    random: &mut Rng,
+    style: Style,
+) -> Vec<Rational> {
     let is_simple = matches!(style, Style::Simple(_) | Style::Special);
     let mut entry = |is_positive: bool| {
-        let magnitude =
-            if is_simple { Expr::integer(random.i64(1..=2)) } else { Expr::ratio(random.i64(40..220) | 1, 128) };
-        if is_positive || random.bool() { magnitude } else { -magnitude }
+        let magnitude = if is_simple {
+            Expr::integer(random.i64(1..=2))
+        } else {
+            Expr::ratio(random.i64(40..220) | 1, 128)
+        };
+        if is_positive || random.bool() {
+            magnitude
+        } else {
+            -magnitude
+        }
     };
     let zero = || Expr::integer(0);
     let matrix = if properties.is_orthogonal {
@@ -380,15 +548,18 @@ fn special_matrix(properties: Properties, size: usize, random: &mut Rng, style: 
             size + usize::from(entry(false).as_number().is_some_and(Rational::is_negative))
         };
         (0..count).try_fold(Tensor::identity(size), |product, _| {
-            let normal =
-                Tensor::from_fn(
-                    size,
-                    1,
-                    |row, _| if properties.is_diagonal && row > 0 { zero() } else { entry(false) },
-                );
-            let scale = Expr::integer(-2) / Expr::sum(normal.entries.iter().map(|part| part.powi(2)));
+            let normal = Tensor::from_fn(size, 1, |row, _| {
+                if properties.is_diagonal && row > 0 {
+                    zero()
+                } else {
+                    entry(false)
+                }
+            });
+            let scale =
+                Expr::integer(-2) / Expr::sum(normal.entries.iter().map(|part| part.powi(2)));
             product.times(&Tensor::from_fn(size, size, |row, column| {
-                Expr::integer((row == column).into()) + &scale * normal.at(row, 0) * normal.at(column, 0)
+                Expr::integer((row == column).into())
+                    + &scale * normal.at(row, 0) * normal.at(column, 0)
             }))
         })
     } else {
@@ -401,15 +572,17 @@ fn special_matrix(properties: Properties, size: usize, random: &mut Rng, style: 
         });
         match () {
             () if properties.is_positive_definite => lower.times(&lower.transposed()),
-            () if properties.is_symmetric => {
-                Ok(Tensor::from_fn(size, size, |row, column| lower.at(row.max(column), row.min(column)).clone()))
-            }
-            () => lower.times(&Tensor::from_fn(
-                size,
-                size,
-                |row, column| if row <= column { entry(false) } else { zero() },
-            )),
+            () if properties.is_symmetric => Ok(Tensor::from_fn(size, size, |row, column| {
+                lower.at(row.max(column), row.min(column)).clone()
+            })),
+            () => lower.times(&Tensor::from_fn(size, size, |row, column| {
+                if row <= column { entry(false) } else { zero() }
+            })),
         }
     };
-    matrix.iter().flat_map(|matrix| &matrix.entries).filter_map(|entry| entry.as_number().cloned()).collect()
+    matrix
+        .iter()
+        .flat_map(|matrix| &matrix.entries)
+        .filter_map(|entry| entry.as_number().cloned())
+        .collect()
 }

@@ -10,9 +10,16 @@ const STEP: Bits = 150;
 const MOST_ROUNDS: usize = 30;
 
 /// Changes as few of the `adjustable` inputs as it takes, the earlier ones first, so that every residual is zero.
-pub(super) fn solve(evaluator: &mut Evaluator, residuals: &[Slot], adjustable: &[usize]) -> Evaluated<()> {
+pub(super) fn solve(
+    evaluator: &mut Evaluator,
+    residuals: &[Slot],
+    adjustable: &[usize],
+) -> Evaluated<()> {
     let measure = |evaluator: &mut Evaluator| {
-        residuals.iter().map(|slot| evaluator.value(*slot, BITS)).collect::<Evaluated<Vec<_>>>()
+        residuals
+            .iter()
+            .map(|slot| evaluator.value(*slot, BITS))
+            .collect::<Evaluated<Vec<_>>>()
     };
     let is_small = |ball: &Ball| ball.contains_zero() || ball.size() < -ROOT_BITS - 20;
     let (mut unknowns, mut moved) = (adjustable.to_vec(), Vec::<usize>::new());
@@ -35,8 +42,11 @@ pub(super) fn solve(evaluator: &mut Evaluator, residuals: &[Slot], adjustable: &
             for (_, row, pivot) in pivots {
                 let share = column[*row].div(&pivot[*row], BITS).middle();
                 for (position, (entry, own)) in column.iter_mut().zip(pivot).enumerate() {
-                    *entry =
-                        if position == *row { share.clone() } else { entry.sub(&share.mul(own, BITS), BITS).middle() };
+                    *entry = if position == *row {
+                        share.clone()
+                    } else {
+                        entry.sub(&share.mul(own, BITS), BITS).middle()
+                    };
                 }
             }
             column
@@ -46,7 +56,10 @@ pub(super) fn solve(evaluator: &mut Evaluator, residuals: &[Slot], adjustable: &
                 break;
             }
             let start = evaluator.inputs()[*unknown].clone();
-            evaluator.set(*unknown, Value::Near(start.ball(BITS).add(&Ball::integer(1).shifted(-STEP), BITS)));
+            evaluator.set(
+                *unknown,
+                Value::Near(start.ball(BITS).add(&Ball::integer(1).shifted(-STEP), BITS)),
+            );
             let shifted = measure(evaluator);
             evaluator.set(*unknown, start);
             let slopes = shifted?
@@ -55,16 +68,21 @@ pub(super) fn solve(evaluator: &mut Evaluator, residuals: &[Slot], adjustable: &
                 .map(|(after, before)| after.sub(before, BITS).shifted(STEP).middle())
                 .collect();
             let column = eliminate(slopes, &pivots);
-            let free_rows = (0..column.len()).filter(|row| pivots.iter().all(|(_, taken, _)| taken != row));
-            if let Some(row) =
-                free_rows.max_by_key(|row| column[*row].size()).filter(|row| column[*row].size() > -STEP / 3)
+            let free_rows =
+                (0..column.len()).filter(|row| pivots.iter().all(|(_, taken, _)| taken != row));
+            if let Some(row) = free_rows
+                .max_by_key(|row| column[*row].size())
+                .filter(|row| column[*row].size() > -STEP / 3)
             {
                 pivots.push((*unknown, row, column));
             }
         }
         let steps = eliminate(heights, &pivots);
         for (unknown, row, _) in &pivots {
-            let value = evaluator.inputs()[*unknown].ball(BITS).sub(&steps[*row], BITS).middle();
+            let value = evaluator.inputs()[*unknown]
+                .ball(BITS)
+                .sub(&steps[*row], BITS)
+                .middle();
             evaluator.set(*unknown, Value::Near(value));
             if !moved.contains(unknown) {
                 moved.push(*unknown);

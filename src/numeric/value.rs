@@ -31,7 +31,11 @@ impl Value {
 
     /// The ball as a simple fraction, if it is one as far as can be told.
     pub fn recognised(ball: Ball) -> Value {
-        let nearest = if ball.contains_zero() { Some(Rational::ZERO) } else { Rational::near(ball.to_f64(), 1 << 21) };
+        let nearest = if ball.contains_zero() {
+            Some(Rational::ZERO)
+        } else {
+            Rational::near(ball.to_f64(), 1 << 21)
+        };
         let fits = |number: &Rational| Ball::rational(number, 512).sub(&ball, 512).contains_zero();
         nearest.filter(fits).map_or(Value::Near(ball), Value::Exact)
     }
@@ -55,11 +59,21 @@ pub fn decimal(ball: &Ball, digits: u32) -> String {
             return "0".to_owned();
         }
         // A whole number of modest length is shown whole.
-        let whole_digits = if part.size() < 50 && part.size() > 0 { part.to_f64().abs().log10() as u32 + 1 } else { 0 };
+        let whole_digits = if part.size() < 50 && part.size() > 0 {
+            part.to_f64().abs().log10() as u32 + 1
+        } else {
+            0
+        };
         let text = part.to_decimal(digits.max(whole_digits));
-        let (mantissa, exponent) = text.split_once('e').filter(|_| !text.starts_with('a')).unwrap_or((&text, ""));
-        let mantissa =
-            if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { mantissa };
+        let (mantissa, exponent) = text
+            .split_once('e')
+            .filter(|_| !text.starts_with('a'))
+            .unwrap_or((&text, ""));
+        let mantissa = if mantissa.contains('.') {
+            mantissa.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            mantissa
+        };
         if exponent.is_empty() {
             mantissa.to_owned()
         } else {
@@ -69,9 +83,16 @@ pub fn decimal(ball: &Ball, digits: u32) -> String {
     match (part(&ball.real()), part(&ball.imaginary())) {
         (real, imaginary) if imaginary == "0" => real,
         (real, imaginary) => {
-            let imaginary =
-                if imaginary.trim_start_matches('-') == "1" { imaginary.replace('1', "i") } else { imaginary + "i" };
-            if real == "0" { imaginary } else { format!("{real} + {imaginary}").replace("+ -", "- ") }
+            let imaginary = if imaginary.trim_start_matches('-') == "1" {
+                imaginary.replace('1', "i")
+            } else {
+                imaginary + "i"
+            };
+            if real == "0" {
+                imaginary
+            } else {
+                format!("{real} + {imaginary}").replace("+ -", "- ")
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One edit of a side, as text and as a change to its tree.
 
+use crate::notation::{Node, parse, span_of};
 use crate::span::Span;
-use crate::syntax::{Node, parse, span_of};
 
 /// Replaces text. It also knows what that does to the tree, so that trying it needs no parsing of the whole side.
 #[derive(Clone)]
@@ -26,15 +26,26 @@ impl Edit {
     /// Whether it changes one sign or number that is written, which nothing unstated would explain.
     pub fn is_slip_of_the_pen(&self) -> bool {
         self.rank <= 1
-            && ["this sign", "a sign is missing here", "this number", "this exponent", "this bound"]
-                .contains(&self.label)
+            && [
+                "this sign",
+                "a sign is missing here",
+                "this number",
+                "this exponent",
+                "this bound",
+            ]
+            .contains(&self.label)
     }
 
     pub fn apply(&self, row: &[Node]) -> Vec<Node> {
-        self.changes.iter().rev().fold(row.to_vec(), |row, (target, change)| match change {
-            Change::Nodes(nodes) => splice(&row, *target, nodes),
-            Change::Text(text, kept) => splice(&row, *target, &[&parse(text), kept.as_slice()].concat()),
-        })
+        self.changes
+            .iter()
+            .rev()
+            .fold(row.to_vec(), |row, (target, change)| match change {
+                Change::Nodes(nodes) => splice(&row, *target, nodes),
+                Change::Text(text, kept) => {
+                    splice(&row, *target, &[&parse(text), kept.as_slice()].concat())
+                }
+            })
     }
 }
 
@@ -48,7 +59,10 @@ fn splice(row: &[Node], target: Span, new: &[Node]) -> Vec<Node> {
     }
     let mut row = row.to_vec();
     for node in row.iter_mut().filter(|node| node.span.covers(target)) {
-        for inner in node.rows_mut().filter(|inner| span_of(inner).covers(target)) {
+        for inner in node
+            .rows_mut()
+            .filter(|inner| span_of(inner).covers(target))
+        {
             *inner = splice(inner, target, new).into();
         }
     }

@@ -2,48 +2,86 @@
 
 use super::polynomial::{Monomial, Polynomial};
 use super::{Normaliser, Sign};
-use crate::expr::{Builtin, Expr, Fingerprinter, Head, Name, Region};
+use crate::core::{Builtin, Expr, Fingerprinter, Head, Name, Region};
 use crate::rational::Rational;
 
 /// How deep binders nest in an expression.
 fn height(expr: &Expr) -> usize {
-    let inside =
-        expr.args().iter().filter(|arg| !arg.is_constant() && !arg.args().is_empty()).map(height).max().unwrap_or(0);
+    let inside = expr
+        .args()
+        .iter()
+        .filter(|arg| !arg.is_constant() && !arg.args().is_empty())
+        .map(height)
+        .max()
+        .unwrap_or(0);
     inside + usize::from(expr.head().bound_variable().is_some())
 }
 
 impl Normaliser<'_> {
     pub(super) fn binder(&mut self, expr: &Expr) -> Option<Polynomial> {
-        let (head, variable) = (expr.head(), expr.head().bound_variable().filter(|_| expr.size() < 3000)?);
+        let (head, variable) = (
+            expr.head(),
+            expr.head()
+                .bound_variable()
+                .filter(|_| expr.size() < 3000)?,
+        );
         if self.setting.shapes.contains_key(variable) {
             return None;
         }
-        let normal_end =
-            |end: &Expr| if end.infinite_sign().is_some() { Some(end.clone()) } else { self.expanded(end) };
-        let ends: Vec<Expr> = expr.args()[1..].iter().map(normal_end).collect::<Option<_>>()?;
+        let normal_end = |end: &Expr| {
+            if end.infinite_sign().is_some() {
+                Some(end.clone())
+            } else {
+                self.expanded(end)
+            }
+        };
+        let ends: Vec<Expr> = expr.args()[1..]
+            .iter()
+            .map(normal_end)
+            .collect::<Option<_>>()?;
         let body = self.without_derivatives(&expr.args()[0])?;
         // An unspecified distribution is told apart by the names of its variables, which must then stay.
-        let keeps_name = body.any(|part| matches!(part.head(), Head::Probability(..)) && part.depends_on(variable));
-        let name = if keeps_name { variable.clone() } else { self.bound_name(head, &ends, height(&body)) };
+        let keeps_name = body
+            .any(|part| matches!(part.head(), Head::Probability(..)) && part.depends_on(variable));
+        let name = if keeps_name {
+            variable.clone()
+        } else {
+            self.bound_name(head, &ends, height(&body))
+        };
         if keeps_name
             && (self.facts.iter().any(|(fact, _)| {
-                fact.terms().iter().any(|(monomial, _)| monomial.exponent_of(&Expr::symbol(variable)).is_some())
-            }) && self.setting.domain == crate::resolve::Domain::Any
+                fact.terms()
+                    .iter()
+                    .any(|(monomial, _)| monomial.exponent_of(&Expr::symbol(variable)).is_some())
+            }) && self.setting.domain == crate::elaborate::Domain::Any
                 || !self.solved.is_empty())
         {
             return None;
         }
         let body = self.normal(&body.with(variable, &Expr::symbol(&name)))?;
         let body = self.with_canonical_exponents(&body)?;
-        let binder = Binder { head: head.binding(name.clone()), name, ends, keeps_name };
+        let binder = Binder {
+            head: head.binding(name.clone()),
+            name,
+            ends,
+            keeps_name,
+        };
         match head {
             Head::Product(_) => self.product(&binder, &body),
             Head::Limit(..) => {
                 let whole = self.factorised(&body)?;
-                let (free, bound) = self.split(&Monomial::of(whole.powers), |part| part.depends_on(&binder.name))?;
-                let (free, bound) =
-                    (self.product_of(free.powers, whole.coefficient)?, self.product_of(bound.powers, Rational::ONE)?);
-                let limit = if bound == Polynomial::one() { bound } else { self.open(&binder, &bound)? };
+                let (free, bound) = self.split(&Monomial::of(whole.powers), |part| {
+                    part.depends_on(&binder.name)
+                })?;
+                let (free, bound) = (
+                    self.product_of(free.powers, whole.coefficient)?,
+                    self.product_of(bound.powers, Rational::ONE)?,
+                );
+                let limit = if bound == Polynomial::one() {
+                    bound
+                } else {
+                    self.open(&binder, &bound)?
+                };
                 self.multiply(&free, &limit)
             }
             _ => self.linear(
@@ -56,13 +94,19 @@ impl Normaliser<'_> {
 
     /// Equal binders get equal variables. What the range says of the variable is tied to that name for good.
     fn bound_name(&mut self, head: &Head, ends: &[Expr], height: usize) -> Name {
-        let name =
-            Name::new(&format!("#bound{height}_{:x}", Fingerprinter::of(&(head.binding(Name::new("#")), ends)) as u64));
+        let name = Name::new(&format!(
+            "#bound{height}_{:x}",
+            Fingerprinter::of(&(head.binding(Name::new("#")), ends)) as u64
+        ));
         let variable = Expr::symbol(&name);
         if let ([first, last], false) = (ends, self.done.contains_key(&variable)) {
             let is_sum = matches!(head, Head::Sum(_) | Head::Product(_));
             self.indices.extend(is_sum.then(|| name.clone()));
-            let sign = if is_sum { Sign::NotNegative } else { Sign::Positive };
+            let sign = if is_sum {
+                Sign::NotNegative
+            } else {
+                Sign::Positive
+            };
             let is_rising = last.infinite_sign() == Some(1)
                 || first.infinite_sign() == Some(-1)
                 || self.sign_of(&(last - first)) >= sign;
@@ -77,7 +121,11 @@ impl Normaliser<'_> {
     }
 
     /// The part of a monomial that is free of something, and the rest.
-    fn split(&mut self, monomial: &Monomial, depends: impl Fn(&Expr) -> bool) -> Option<(Monomial, Monomial)> {
+    fn split(
+        &mut self,
+        monomial: &Monomial,
+        depends: impl Fn(&Expr) -> bool,
+    ) -> Option<(Monomial, Monomial)> {
         let (mut free, mut bound) = (Vec::new(), Vec::new());
         for (base, exponent) in &monomial.powers {
             if depends(base) {
@@ -86,14 +134,23 @@ impl Normaliser<'_> {
                 free.push((base.clone(), exponent.clone()));
             } else {
                 let exponent = self.normal(exponent)?;
-                let parts: (Vec<_>, Vec<_>) =
-                    exponent.terms().iter().cloned().partition(|(term, number)| depends(&term.to_expr(number)));
+                let parts: (Vec<_>, Vec<_>) = exponent
+                    .terms()
+                    .iter()
+                    .cloned()
+                    .partition(|(term, number)| depends(&term.to_expr(number)));
                 // At a base of zero, x^{n-1} may have a value that x^n / x lacks; the limit is then the same.
-                free.extend((!parts.1.is_empty()).then(|| (base.clone(), self.frozen(&Polynomial::new(parts.1)))));
+                free.extend(
+                    (!parts.1.is_empty())
+                        .then(|| (base.clone(), self.frozen(&Polynomial::new(parts.1)))),
+                );
                 bound.push((base.clone(), self.frozen(&Polynomial::new(parts.0))));
             }
         }
-        let free = Monomial { powers: free, matrices: monomial.matrices.clone() };
+        let free = Monomial {
+            powers: free,
+            matrices: monomial.matrices.clone(),
+        };
         (!monomial.matrices.iter().any(depends)).then(|| (free, Monomial::of(bound)))
     }
 
@@ -107,7 +164,10 @@ impl Normaliser<'_> {
         let mut groups: std::collections::BTreeMap<Monomial, Vec<_>> = Default::default();
         for (monomial, coefficient) in body.terms() {
             let (free, bound) = self.split(monomial, depends)?;
-            groups.entry(bound).or_default().push((free, coefficient.clone()));
+            groups
+                .entry(bound)
+                .or_default()
+                .push((free, coefficient.clone()));
         }
         let mut parts = Vec::new();
         for (bound, free) in groups {
@@ -120,10 +180,15 @@ impl Normaliser<'_> {
     fn total(&mut self, binder: &Binder, monomial: &Monomial) -> Option<Polynomial> {
         let closed = match (&binder.head, binder.ends.as_slice()) {
             (Head::Sum(_), [first, last]) => self.power_sum(&binder.name, monomial, first, last),
-            (Head::Integral(_), [lower, upper]) => self.closed_integral(&binder.name, monomial, lower, upper),
-            (Head::Over(_, Region::Space), _) => {
-                self.closed_integral(&binder.name, monomial, &Expr::infinity(-1), &Expr::infinity(1))
+            (Head::Integral(_), [lower, upper]) => {
+                self.closed_integral(&binder.name, monomial, lower, upper)
             }
+            (Head::Over(_, Region::Space), _) => self.closed_integral(
+                &binder.name,
+                monomial,
+                &Expr::infinity(-1),
+                &Expr::infinity(1),
+            ),
             _ => None,
         };
         match closed {
@@ -143,7 +208,10 @@ impl Normaliser<'_> {
         if name != binder.name {
             body = self.normal(&body.to_expr().with(&binder.name, &Expr::symbol(&name)))?;
         }
-        let kernel = Expr::raw(binder.head.binding(name), [&[self.frozen(&body)], binder.ends.as_slice()].concat());
+        let kernel = Expr::raw(
+            binder.head.binding(name),
+            [&[self.frozen(&body)], binder.ends.as_slice()].concat(),
+        );
         self.has_open_process |= kernel.is_infinite_process();
         let value = self.kernel(kernel.clone());
         self.done.insert(kernel, value.clone());
@@ -151,22 +219,38 @@ impl Normaliser<'_> {
     }
 
     /// The sum of a whole power of the index, by telescoping `(k + 1)^{p+1} - k^{p+1}`.
-    fn power_sum(&mut self, index: &Name, monomial: &Monomial, first: &Expr, last: &Expr) -> Option<Expr> {
+    fn power_sum(
+        &mut self,
+        index: &Name,
+        monomial: &Monomial,
+        first: &Expr,
+        last: &Expr,
+    ) -> Option<Expr> {
         let degree = match monomial.powers.as_slice() {
             [] => 0,
-            [(base, exponent)] if base.as_name() == Some(index) => {
-                exponent.as_integer().filter(|degree| (1..=8).contains(degree))?
-            }
+            [(base, exponent)] if base.as_name() == Some(index) => exponent
+                .as_integer()
+                .filter(|degree| (1..=8).contains(degree))?,
             _ => return None,
         };
-        let (past, ends) = (last + Expr::integer(1), [self.normal(first)?, self.normal(last)?]);
-        if self.sign_of(&(&past - first)) == Sign::Unknown || !ends.iter().all(|end| self.is_whole(end)) {
+        let (past, ends) = (
+            last + Expr::integer(1),
+            [self.normal(first)?, self.normal(last)?],
+        );
+        if self.sign_of(&(&past - first)) == Sign::Unknown
+            || !ends.iter().all(|end| self.is_whole(end))
+        {
             return None;
         }
         let mut sums: Vec<Expr> = Vec::new();
         for power in 1..=degree + 1 {
-            let lower = sums.iter().zip(0..).map(|(sum, own)| Expr::integer(num_integer::binomial(power, own)) * sum);
-            sums.push((past.powi(power) - first.powi(power) - Expr::sum(lower)) * Expr::ratio(1, power));
+            let lower = sums
+                .iter()
+                .zip(0..)
+                .map(|(sum, own)| Expr::integer(num_integer::binomial(power, own)) * sum);
+            sums.push(
+                (past.powi(power) - first.powi(power) - Expr::sum(lower)) * Expr::ratio(1, power),
+            );
         }
         sums.pop()
     }
@@ -176,10 +260,17 @@ impl Normaliser<'_> {
         if binder.ends.iter().any(|end| end.infinite_sign().is_some()) {
             return self.open(binder, body);
         }
-        let product = self.factorised(body).filter(|product| !product.coefficient.is_zero())?;
-        let summed =
-            |exponent: Expr| Expr::raw(Head::Sum(binder.name.clone()), [&[exponent], binder.ends.as_slice()].concat());
-        let mut result = self.normal(&Expr::number(product.coefficient).pow(&summed(Expr::integer(1))))?;
+        let product = self
+            .factorised(body)
+            .filter(|product| !product.coefficient.is_zero())?;
+        let summed = |exponent: Expr| {
+            Expr::raw(
+                Head::Sum(binder.name.clone()),
+                [&[exponent], binder.ends.as_slice()].concat(),
+            )
+        };
+        let mut result =
+            self.normal(&Expr::number(product.coefficient).pow(&summed(Expr::integer(1))))?;
         for (base, exponent) in product.powers {
             let factor = if !base.depends_on(&binder.name) {
                 let exponent = self.normal(&summed(exponent))?;
@@ -216,7 +307,10 @@ impl Normaliser<'_> {
             for (position, group) in groups.iter().enumerate() {
                 let (others, own) = normaliser.split(&rest, |part| is_random_in(group, part))?;
                 let own = own.to_expr(&Rational::ONE);
-                if groups[position + 1..].iter().any(|later| is_random_in(later, &own)) {
+                if groups[position + 1..]
+                    .iter()
+                    .any(|later| is_random_in(later, &own))
+                {
                     break;
                 }
                 means.push(own);
@@ -229,10 +323,17 @@ impl Normaliser<'_> {
                 .map(|mean| (Expr::raw(Head::Expectation, vec![mean]), Expr::integer(1)));
             normaliser.product_of(kernels.collect(), Rational::ONE)
         };
-        if body.to_expr().any(|part| matches!(part.head(), Head::Call(Builtin::Entry))) {
+        if body
+            .to_expr()
+            .any(|part| matches!(part.head(), Head::Call(Builtin::Entry)))
+        {
             return None;
         }
-        self.linear(&body, |part| groups.iter().any(|group| is_random_in(group, part)), mean)
+        self.linear(
+            &body,
+            |part| groups.iter().any(|group| is_random_in(group, part)),
+            mean,
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::polynomial::{Polynomial, constant_term};
 use super::{Normaliser, Sign};
-use crate::expr::{Builtin, Expr, Head};
+use crate::core::{Builtin, Expr, Head};
 use crate::rational::Rational;
 
 /// The longest run of `Γ(x + 1) = x Γ(x)`, for an argument with letters and for a number.
@@ -14,7 +14,9 @@ impl Normaliser<'_> {
         if builtin.native().is_none() {
             return self.matrix_call(builtin, args);
         }
-        let argument = self.normal(args.last()?).filter(|argument| !argument.has_matrices())?;
+        let argument = self
+            .normal(args.last()?)
+            .filter(|argument| !argument.has_matrices())?;
         let (unit, half) = (Expr::leaf(Head::I), Expr::ratio(1, 2));
         match (builtin, args) {
             (Ln, _) => self.logarithm(&argument),
@@ -24,10 +26,14 @@ impl Normaliser<'_> {
             (Cos, [x]) => self.normal(&(half * ((&unit * x).exp() + (-&unit * x).exp()))),
             (Re, [z]) => self.normal(&(half * (z + z.then(Conjugate)))),
             (Im, [z]) => self.normal(&(-unit * half * (z - z.then(Conjugate)))),
-            (Conjugate, _) => self.conjugate(&argument.to_expr()).and_then(|conjugate| self.normal(&conjugate)),
+            (Conjugate, _) => self
+                .conjugate(&argument.to_expr())
+                .and_then(|conjugate| self.normal(&conjugate)),
             (Max, [a, b]) => self.normal(&(half * (a + b + (a - b).then(Abs)))),
             (Floor, _) if self.is_whole(&argument) => Some(argument),
-            (Floor, _) if let Some(number) = argument.as_number() => Some(Polynomial::constant(number.floor())),
+            (Floor, _) if let Some(number) = argument.as_number() => {
+                Some(Polynomial::constant(number.floor()))
+            }
             (Gamma, _) => self.gamma(&argument),
             (Polygamma, [order, _]) if order.is_zero() => self.digamma(&argument),
             // With a whole negative top the gamma functions have poles, and the usual identities fail.
@@ -35,11 +41,16 @@ impl Normaliser<'_> {
                 if self.is_positive(&(top + Expr::integer(1))) || bottom.as_integer().is_some() =>
             {
                 let factorial = |count: Expr| (count + Expr::integer(1)).then(Gamma);
-                self.normal(&(factorial(top.clone()) / (factorial(bottom.clone()) * factorial(top - bottom))))
+                self.normal(
+                    &(factorial(top.clone())
+                        / (factorial(bottom.clone()) * factorial(top - bottom))),
+                )
             }
             (Asin | Atan | Erf, _) if argument.is_zero() => Some(argument),
             (Asin | Atan | Erf, [x])
-                if argument.terms()[0].1.is_negative() && self.is_real_expr(x) && !self.setting.is_complex =>
+                if argument.terms()[0].1.is_negative()
+                    && self.is_real_expr(x)
+                    && !self.setting.is_complex =>
             {
                 let opposite = self.canonical(&argument.negated())?;
                 let kernel = self.frozen(&opposite).then(builtin);
@@ -50,12 +61,16 @@ impl Normaliser<'_> {
                 let sides = [difference.to_expr(), difference.negated().to_expr()];
                 Some(match difference.as_number() {
                     Some(number) => Polynomial::constant(i64::from(number.is_zero()).into()),
-                    None => Polynomial::kernel(Delta.of([sides.into_iter().min()?, Expr::integer(0)])),
+                    None => {
+                        Polynomial::kernel(Delta.of([sides.into_iter().min()?, Expr::integer(0)]))
+                    }
                 })
             }
             (Where, _) => Some(argument),
             (Rounded, _) => None,
-            _ => self.with_normal_arguments(&builtin.of(args)).map(Polynomial::kernel),
+            _ => self
+                .with_normal_arguments(&builtin.of(args))
+                .map(Polynomial::kernel),
         }
     }
 
@@ -69,7 +84,8 @@ impl Normaliser<'_> {
             (Head::Call(Builtin::Conjugate), [inner]) => Some(inner.clone()),
             (Head::Symbol(_), _) => {
                 let conjugate = expr.then(Builtin::Conjugate);
-                self.done.insert(conjugate.clone(), Polynomial::kernel(conjugate.clone()));
+                self.done
+                    .insert(conjugate.clone(), Polynomial::kernel(conjugate.clone()));
                 Some(conjugate)
             }
             (Head::Pow, [base, exponent])
@@ -77,7 +93,9 @@ impl Normaliser<'_> {
             {
                 None
             }
-            (Head::Add | Head::Mul | Head::Pow, _) => expr.try_map(|arg| self.conjugate(arg).ok_or(())).ok(),
+            (Head::Add | Head::Mul | Head::Pow, _) => {
+                expr.try_map(|arg| self.conjugate(arg).ok_or(())).ok()
+            }
             _ => None,
         }
     }
@@ -108,6 +126,8 @@ impl Normaliser<'_> {
         let (base, shift) = self.reduced(argument)?;
         let term = |offset: i64| Expr::integer(shift.signum()) / (&base + Expr::integer(offset));
         let steps = self.normal(&Expr::sum((shift.min(0)..shift.max(0)).map(term)))?;
-        Some(steps.plus(&Polynomial::kernel(Builtin::Polygamma.of([Expr::integer(0), base]))))
+        Some(steps.plus(&Polynomial::kernel(
+            Builtin::Polygamma.of([Expr::integer(0), base]),
+        )))
     }
 }

@@ -4,22 +4,30 @@
 
 use super::Normaliser;
 use super::polynomial::{Monomial, Polynomial};
-use crate::expr::{Builtin, Expr, Head};
-use crate::resolve::Properties;
+use crate::core::{Builtin, Expr, Head};
+use crate::elaborate::Properties;
 
 impl Normaliser<'_> {
     pub(super) fn properties(&self, factor: &Expr) -> Properties {
-        factor.as_name().and_then(|name| self.setting.properties.get(name)).copied().unwrap_or_default()
+        factor
+            .as_name()
+            .and_then(|name| self.setting.properties.get(name))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The rows and columns of a factor.
     fn sizes(&mut self, factor: &Expr) -> Option<[Expr; 2]> {
         match factor.parts() {
-            (Head::Symbol(name) | Head::Apply(name, _), _) => {
-                self.setting.shapes.get(name).map(|shape| [shape.rows.clone(), shape.columns.clone()])
-            }
+            (Head::Symbol(name) | Head::Apply(name, _), _) => self
+                .setting
+                .shapes
+                .get(name)
+                .map(|shape| [shape.rows.clone(), shape.columns.clone()]),
             (Head::Call(Builtin::Identity), [size]) => Some([size.clone(), size.clone()]),
-            (Head::Call(Builtin::Transpose), [inner]) => self.sizes(inner).map(|[rows, columns]| [columns, rows]),
+            (Head::Call(Builtin::Transpose), [inner]) => {
+                self.sizes(inner).map(|[rows, columns]| [columns, rows])
+            }
             (Head::Pow, [inner, _]) => {
                 let inner = self.normal(inner)?;
                 let [rows, _] = self.sizes(inner.terms().first()?.0.matrices.first()?)?;
@@ -30,15 +38,18 @@ impl Normaliser<'_> {
     }
 
     fn are_square(&mut self, factors: &[Expr]) -> bool {
-        factors.iter().all(|factor| self.sizes(factor).is_some_and(|[rows, columns]| rows == columns))
+        factors.iter().all(|factor| {
+            self.sizes(factor)
+                .is_some_and(|[rows, columns]| rows == columns)
+        })
     }
 
     fn transposed(&mut self, factors: &[Expr]) -> Option<Vec<Expr>> {
         let mut one = |factor: &Expr| match factor.parts() {
             (Head::Call(Builtin::Transpose), [inner]) => Some(inner.clone()),
-            (Head::Pow, [inner, _]) => {
-                self.normal(&inner.then(Builtin::Transpose)).map(|inner| self.frozen(&inner).powi(-1))
-            }
+            (Head::Pow, [inner, _]) => self
+                .normal(&inner.then(Builtin::Transpose))
+                .map(|inner| self.frozen(&inner).powi(-1)),
             (Head::Call(Builtin::Identity), _) => Some(factor.clone()),
             _ => Some(if self.properties(factor).is_symmetric {
                 factor.clone()
@@ -53,7 +64,9 @@ impl Normaliser<'_> {
         match factor.parts() {
             (Head::Pow, [inner, _]) => inner.clone(),
             (Head::Call(Builtin::Identity), _) => factor.clone(),
-            (Head::Call(Builtin::Transpose), [inner]) if self.properties(inner).is_orthogonal => inner.clone(),
+            (Head::Call(Builtin::Transpose), [inner]) if self.properties(inner).is_orthogonal => {
+                inner.clone()
+            }
             _ if self.properties(factor).is_orthogonal && !self.properties(factor).is_symmetric => {
                 factor.then(Builtin::Transpose)
             }
@@ -67,24 +80,36 @@ impl Normaliser<'_> {
         let mut identity = None;
         for factor in std::mem::take(&mut monomial.matrices) {
             let [rows, columns] = self.sizes(&factor)?;
-            let cancels = kept.last().is_some_and(|last| self.inverted(last) == factor);
+            let cancels = kept
+                .last()
+                .is_some_and(|last| self.inverted(last) == factor);
             if cancels || *factor.head() == Head::Call(Builtin::Identity) {
                 kept.truncate(kept.len() - usize::from(cancels));
                 identity = Some(Builtin::Identity.of([if cancels { columns } else { rows }]));
                 continue;
             }
             kept.push(factor);
-            let start = (0..kept.len())
-                .rfind(|start| columns.is_one() && self.sizes(&kept[*start]).is_some_and(|[rows, _]| rows.is_one()));
+            let start = (0..kept.len()).rfind(|start| {
+                columns.is_one()
+                    && self
+                        .sizes(&kept[*start])
+                        .is_some_and(|[rows, _]| rows.is_one())
+            });
             if let Some(start) = start {
                 let form = kept.split_off(start);
                 let form = self.transposed(&form)?.min(form);
-                monomial.powers.push((Expr::product(form).then(Builtin::Trace), Expr::integer(1)));
+                monomial
+                    .powers
+                    .push((Expr::product(form).then(Builtin::Trace), Expr::integer(1)));
                 // An identity inside the scalar went with it.
                 identity = None;
             }
         }
-        monomial.matrices = if kept.is_empty() { identity.into_iter().collect() } else { kept };
+        monomial.matrices = if kept.is_empty() {
+            identity.into_iter().collect()
+        } else {
+            kept
+        };
         Some(())
     }
 
@@ -93,8 +118,15 @@ impl Normaliser<'_> {
             _ if count == 0 || count.abs() > 16 => return None,
             _ if count > 0 => base.clone(),
             [(monomial, coefficient)] if self.are_square(&monomial.matrices) => {
-                let scalar = Monomial::of(monomial.powers.clone()).to_expr(coefficient).powi(-1);
-                let factors: Vec<Expr> = monomial.matrices.iter().rev().map(|factor| self.inverted(factor)).collect();
+                let scalar = Monomial::of(monomial.powers.clone())
+                    .to_expr(coefficient)
+                    .powi(-1);
+                let factors: Vec<Expr> = monomial
+                    .matrices
+                    .iter()
+                    .rev()
+                    .map(|factor| self.inverted(factor))
+                    .collect();
                 let as_polynomial = |normaliser: &mut Self, factor: Expr| {
                     if matches!(factor.head(), Head::Add | Head::Mul) {
                         normaliser.normal(&factor)
@@ -102,9 +134,12 @@ impl Normaliser<'_> {
                         Some(Polynomial::matrix(factor))
                     }
                 };
-                factors.into_iter().try_fold(self.normal(&scalar)?, |product, factor| {
-                    as_polynomial(self, factor).and_then(|factor| self.multiply(&product, &factor))
-                })?
+                factors
+                    .into_iter()
+                    .try_fold(self.normal(&scalar)?, |product, factor| {
+                        as_polynomial(self, factor)
+                            .and_then(|factor| self.multiply(&product, &factor))
+                    })?
             }
             _ => Polynomial::matrix(self.frozen(base).powi(-1)),
         };
@@ -129,7 +164,10 @@ impl Normaliser<'_> {
                     let changed = if builtin == Builtin::Trace {
                         self.trace(monomial)?
                     } else {
-                        Monomial { matrices: self.transposed(&monomial.matrices)?, ..monomial.clone() }
+                        Monomial {
+                            matrices: self.transposed(&monomial.matrices)?,
+                            ..monomial.clone()
+                        }
                     };
                     self.settle(changed, coefficient.clone(), &mut terms)?;
                 }
@@ -159,7 +197,10 @@ impl Normaliser<'_> {
             Some([only]) if *only.head() == Head::Call(Builtin::Identity) => {
                 powers.push((only.args()[0].clone(), Expr::integer(1)))
             }
-            Some(form) => powers.push((Expr::product(form.iter().cloned()).then(Builtin::Trace), Expr::integer(1))),
+            Some(form) => powers.push((
+                Expr::product(form.iter().cloned()).then(Builtin::Trace),
+                Expr::integer(1),
+            )),
         }
         Some(Monomial::of(powers))
     }
@@ -169,15 +210,27 @@ impl Normaliser<'_> {
         let normal = self.normal(matrix)?;
         let (monomial, coefficient) = match normal.terms() {
             [term] if self.are_square(&term.0.matrices) => term,
-            _ => return Some(Polynomial::kernel(self.frozen(&normal).then(Builtin::Determinant))),
+            _ => {
+                return Some(Polynomial::kernel(
+                    self.frozen(&normal).then(Builtin::Determinant),
+                ));
+            }
         };
         let [size, _] = self.sizes(monomial.matrices.first()?)?;
-        let scale = self.normal(&Monomial::of(monomial.powers.clone()).to_expr(coefficient).pow(&size))?;
+        let scale = self.normal(
+            &Monomial::of(monomial.powers.clone())
+                .to_expr(coefficient)
+                .pow(&size),
+        )?;
         monomial.matrices.iter().try_fold(scale, |product, factor| {
             let own = match factor.parts() {
                 (Head::Call(Builtin::Identity), _) => Polynomial::one(),
-                (Head::Call(Builtin::Transpose), [inner]) => Polynomial::kernel(inner.then(Builtin::Determinant)),
-                (Head::Pow, [inner, _]) => self.normal(&inner.then(Builtin::Determinant).powi(-1))?,
+                (Head::Call(Builtin::Transpose), [inner]) => {
+                    Polynomial::kernel(inner.then(Builtin::Determinant))
+                }
+                (Head::Pow, [inner, _]) => {
+                    self.normal(&inner.then(Builtin::Determinant).powi(-1))?
+                }
                 _ => Polynomial::kernel(factor.then(Builtin::Determinant)),
             };
             self.multiply(&product, &own)

@@ -19,8 +19,8 @@ use rustc_hash::FxHashMap;
 use polynomial::Polynomial;
 pub use sign::Sign;
 
-use crate::expr::{Expr, Head, Name, differentiate};
-use crate::resolve::{Setting, Sort};
+use crate::core::{Expr, Head, Name, differentiate};
+use crate::elaborate::{Setting, Sort};
 
 /// The most products of terms in one step.
 const MOST_WORK: usize = 6_000;
@@ -59,7 +59,8 @@ impl<'a> Normaliser<'a> {
     }
 
     pub fn is_zero(&mut self, expr: &Expr) -> bool {
-        self.normal(expr).is_some_and(|polynomial| self.vanishes(&polynomial))
+        self.normal(expr)
+            .is_some_and(|polynomial| self.vanishes(&polynomial))
     }
 
     /// The quotient, found by factorising each side and cancelling.
@@ -70,7 +71,10 @@ impl<'a> Normaliser<'a> {
             self.factorised(&polynomial)
         });
         let (mut quotient, bottom) = (top?, bottom?);
-        quotient.coefficient = quotient.coefficient.over(&bottom.coefficient).filter(|ratio| !ratio.is_zero())?;
+        quotient.coefficient = quotient
+            .coefficient
+            .over(&bottom.coefficient)
+            .filter(|ratio| !ratio.is_zero())?;
         for (base, exponent) in bottom.powers {
             let opposite = self.normal(&exponent)?.negated();
             quotient.powers.push((base, self.frozen(&opposite)));
@@ -86,7 +90,8 @@ impl<'a> Normaliser<'a> {
     }
 
     pub fn sign_of(&mut self, expr: &Expr) -> Sign {
-        self.normal(expr).map_or(Sign::Unknown, |polynomial| self.deep_sign(&polynomial))
+        self.normal(expr)
+            .map_or(Sign::Unknown, |polynomial| self.deep_sign(&polynomial))
     }
 
     /// The work done, in the units of the numeric budget.
@@ -116,34 +121,54 @@ impl<'a> Normaliser<'a> {
         match expr.parts() {
             (Head::Pi | Head::E, _) => Some(Polynomial::kernel(expr.clone())),
             (Head::I, _) => Some(Polynomial::imaginary_unit()),
-            (Head::Add, terms) => {
-                Some(Polynomial::sum(terms.iter().map(|term| self.normal(term)).collect::<Option<Vec<_>>>()?))
+            (Head::Add, terms) => Some(Polynomial::sum(
+                terms
+                    .iter()
+                    .map(|term| self.normal(term))
+                    .collect::<Option<Vec<_>>>()?,
+            )),
+            (Head::Mul, factors) => {
+                factors
+                    .iter()
+                    .try_fold(Polynomial::one(), |product, factor| {
+                        let factor = self.normal(factor)?;
+                        self.multiply(&product, &factor)
+                    })
             }
-            (Head::Mul, factors) => factors.iter().try_fold(Polynomial::one(), |product, factor| {
-                let factor = self.normal(factor)?;
-                self.multiply(&product, &factor)
-            }),
             (Head::Pow, [base, exponent]) => {
                 let exponent = self.normal(exponent)?;
                 self.power_of(base, &exponent)
             }
-            (Head::Symbol(name) | Head::Apply(name, _), _) if self.setting.shapes.contains_key(name) => {
+            (Head::Symbol(name) | Head::Apply(name, _), _)
+                if self.setting.shapes.contains_key(name) =>
+            {
                 self.with_normal_arguments(expr).map(Polynomial::matrix)
             }
             (Head::Symbol(_) | Head::Apply(..) | Head::Probability(..), _) => {
-                let kernel = self.with_normal_arguments(expr).unwrap_or_else(|| expr.clone());
+                let kernel = self
+                    .with_normal_arguments(expr)
+                    .unwrap_or_else(|| expr.clone());
                 self.meet(&kernel);
                 Some(self.kernel(kernel))
             }
             (Head::Call(builtin), args) => self.call(*builtin, args),
-            (Head::Derivative, _) => self.without_derivatives(expr).and_then(|derivative| self.normal(&derivative)),
-            (Head::At(name, _), [body, point]) if point.infinite_sign().is_none() && !body.any(Expr::is_piecewise) => {
+            (Head::Derivative, _) => self
+                .without_derivatives(expr)
+                .and_then(|derivative| self.normal(&derivative)),
+            (Head::At(name, _), [body, point])
+                if point.infinite_sign().is_none() && !body.any(Expr::is_piecewise) =>
+            {
                 let body = self.without_derivatives(body)?;
                 self.normal(&body.with(name, point))
             }
-            (Head::Sum(_) | Head::Product(_) | Head::Integral(_) | Head::Over(..) | Head::Limit(..), _) => {
-                self.binder(expr)
-            }
+            (
+                Head::Sum(_)
+                | Head::Product(_)
+                | Head::Integral(_)
+                | Head::Over(..)
+                | Head::Limit(..),
+                _,
+            ) => self.binder(expr),
             (Head::Expectation, [body]) => self.expectation(body),
             _ => None,
         }
@@ -154,14 +179,18 @@ impl<'a> Normaliser<'a> {
         if !expr.any(|part| *part.head() == Head::Derivative) {
             return Some(expr.clone());
         }
-        let expr = expr.try_map(|arg| self.without_derivatives(arg).ok_or(())).ok()?;
+        let expr = expr
+            .try_map(|arg| self.without_derivatives(arg).ok_or(()))
+            .ok()?;
         let is_matrix = |part: &Expr| match part.head() {
             Head::Symbol(name) | Head::Apply(name, _) => self.setting.shapes.contains_key(name),
             head => matches!(head, Head::Matrix(_)),
         };
         match expr.parts() {
             (Head::Derivative, [body, variable, order]) if !expr.any(is_matrix) => {
-                let variable = variable.as_name().filter(|name| self.setting.sort(name) != Sort::Complex)?;
+                let variable = variable
+                    .as_name()
+                    .filter(|name| self.setting.sort(name) != Sort::Complex)?;
                 let order = order.as_integer().filter(|order| (0..=8).contains(order))?;
                 (0..order).try_fold(body.clone(), |body, _| {
                     differentiate(&body, variable).filter(|derivative| derivative.size() < 20_000)
@@ -177,6 +206,9 @@ impl<'a> Normaliser<'a> {
     }
 
     fn kernel(&mut self, kernel: Expr) -> Polynomial {
-        self.solved.get(&kernel).cloned().unwrap_or_else(|| Polynomial::kernel(kernel))
+        self.solved
+            .get(&kernel)
+            .cloned()
+            .unwrap_or_else(|| Polynomial::kernel(kernel))
     }
 }

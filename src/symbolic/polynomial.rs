@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Normaliser;
-use crate::expr::{Builtin, Expr, Head};
+use crate::core::{Builtin, Expr, Head};
 use crate::rational::Rational;
 
 /// Powers with distinct bases in a fixed order, then matrices in the order of their product.
@@ -24,7 +24,10 @@ pub struct Polynomial(Rc<[Term]>);
 impl Monomial {
     pub fn of(mut powers: Vec<(Expr, Expr)>) -> Monomial {
         powers.sort();
-        Monomial { powers, matrices: Vec::new() }
+        Monomial {
+            powers,
+            matrices: Vec::new(),
+        }
     }
 
     pub fn is_one(&self) -> bool {
@@ -32,7 +35,10 @@ impl Monomial {
     }
 
     pub fn exponent_of(&self, base: &Expr) -> Option<&Expr> {
-        self.powers.iter().find(|(own, _)| own == base).map(|(_, exponent)| exponent)
+        self.powers
+            .iter()
+            .find(|(own, _)| own == base)
+            .map(|(_, exponent)| exponent)
     }
 
     pub fn to_expr(&self, coefficient: &Rational) -> Expr {
@@ -57,7 +63,12 @@ pub fn is_compound(base: &Expr) -> bool {
 
 /// The number among the terms of an exponent.
 pub fn constant_term(exponent: &Expr) -> Rational {
-    exponent.terms().last().and_then(Expr::as_number).cloned().unwrap_or(Rational::ZERO)
+    exponent
+        .terms()
+        .last()
+        .and_then(Expr::as_number)
+        .cloned()
+        .unwrap_or(Rational::ZERO)
 }
 
 impl Polynomial {
@@ -74,7 +85,11 @@ impl Polynomial {
     }
 
     pub fn term(monomial: Monomial, coefficient: Rational) -> Polynomial {
-        if coefficient.is_zero() { Polynomial(Rc::new([])) } else { Polynomial(Rc::new([(monomial, coefficient)])) }
+        if coefficient.is_zero() {
+            Polynomial(Rc::new([]))
+        } else {
+            Polynomial(Rc::new([(monomial, coefficient)]))
+        }
     }
 
     pub fn constant(number: Rational) -> Polynomial {
@@ -86,20 +101,34 @@ impl Polynomial {
     }
 
     pub fn kernel(kernel: Expr) -> Polynomial {
-        Polynomial::term(Monomial::of(vec![(kernel, Expr::integer(1))]), Rational::ONE)
+        Polynomial::term(
+            Monomial::of(vec![(kernel, Expr::integer(1))]),
+            Rational::ONE,
+        )
     }
 
     pub fn matrix(matrix: Expr) -> Polynomial {
-        Polynomial::term(Monomial { powers: Vec::new(), matrices: vec![matrix] }, Rational::ONE)
+        Polynomial::term(
+            Monomial {
+                powers: Vec::new(),
+                matrices: vec![matrix],
+            },
+            Rational::ONE,
+        )
     }
 
     pub fn imaginary_unit() -> Polynomial {
-        Polynomial::term(Monomial::of(vec![(Expr::integer(-1), Expr::ratio(1, 2))]), Rational::ONE)
+        Polynomial::term(
+            Monomial::of(vec![(Expr::integer(-1), Expr::ratio(1, 2))]),
+            Rational::ONE,
+        )
     }
 
     pub fn sum(parts: impl IntoIterator<Item = Polynomial>) -> Polynomial {
         let mut terms = Vec::new();
-        parts.into_iter().for_each(|part| terms.extend_from_slice(&part.0));
+        parts
+            .into_iter()
+            .for_each(|part| terms.extend_from_slice(&part.0));
         Polynomial::new(terms)
     }
 
@@ -120,7 +149,9 @@ impl Polynomial {
     }
 
     pub fn has_matrices(&self) -> bool {
-        self.0.iter().any(|(monomial, _)| !monomial.matrices.is_empty())
+        self.0
+            .iter()
+            .any(|(monomial, _)| !monomial.matrices.is_empty())
     }
 
     pub fn powers(&self) -> impl Iterator<Item = &(Expr, Expr)> {
@@ -129,7 +160,11 @@ impl Polynomial {
 
     pub fn scaled(&self, factor: &Rational) -> Polynomial {
         let terms = self.0.iter().filter(|_| !factor.is_zero());
-        Polynomial(terms.map(|(monomial, coefficient)| (monomial.clone(), coefficient * factor)).collect())
+        Polynomial(
+            terms
+                .map(|(monomial, coefficient)| (monomial.clone(), coefficient * factor))
+                .collect(),
+        )
     }
 
     pub fn negated(&self) -> Polynomial {
@@ -141,7 +176,11 @@ impl Polynomial {
     }
 
     pub fn to_expr(&self) -> Expr {
-        Expr::sum(self.0.iter().map(|(monomial, coefficient)| monomial.to_expr(coefficient)))
+        Expr::sum(
+            self.0
+                .iter()
+                .map(|(monomial, coefficient)| monomial.to_expr(coefficient)),
+        )
     }
 }
 
@@ -150,7 +189,9 @@ impl Normaliser<'_> {
     pub(super) fn frozen(&mut self, polynomial: &Polynomial) -> Expr {
         let expr = polynomial.to_expr();
         if expr.as_number().is_none() {
-            self.done.entry(expr.clone()).or_insert_with(|| polynomial.clone());
+            self.done
+                .entry(expr.clone())
+                .or_insert_with(|| polynomial.clone());
         }
         expr
     }
@@ -168,7 +209,10 @@ impl Normaliser<'_> {
                 let mut powers = Vec::with_capacity(a.powers.len() + b.powers.len());
                 powers.extend(a.powers.iter().chain(&b.powers).cloned());
                 self.settle(
-                    Monomial { powers, matrices: [a.matrices.as_slice(), &b.matrices].concat() },
+                    Monomial {
+                        powers,
+                        matrices: [a.matrices.as_slice(), &b.matrices].concat(),
+                    },
                     p * q,
                     &mut terms,
                 )?;
@@ -178,9 +222,20 @@ impl Normaliser<'_> {
     }
 
     /// The product of these powers, in normal form.
-    pub(super) fn product_of(&mut self, powers: Vec<(Expr, Expr)>, coefficient: Rational) -> Option<Polynomial> {
+    pub(super) fn product_of(
+        &mut self,
+        powers: Vec<(Expr, Expr)>,
+        coefficient: Rational,
+    ) -> Option<Polynomial> {
         let mut terms = Vec::new();
-        self.settle(Monomial { powers, matrices: Vec::new() }, coefficient, &mut terms)?;
+        self.settle(
+            Monomial {
+                powers,
+                matrices: Vec::new(),
+            },
+            coefficient,
+            &mut terms,
+        )?;
         Some(Polynomial::new(terms))
     }
 
@@ -230,7 +285,9 @@ impl Normaliser<'_> {
                     whole
                 }
                 // An even power of a modulus is that power of the real number.
-                (Head::Call(Builtin::Abs), [inner]) if exponent.as_number().is_some() && self.is_real_expr(inner) => {
+                (Head::Call(Builtin::Abs), [inner])
+                    if exponent.as_number().is_some() && self.is_real_expr(inner) =>
+                {
                     let even = constant_term(exponent).floor().to_integer()?.div_euclid(2) * 2;
                     expansions.extend((even != 0).then(|| (inner.clone(), even)));
                     even
@@ -268,10 +325,12 @@ impl Normaliser<'_> {
     /// Drops even multiples of whole numbers from an exponent of -1.
     fn modulo_two(&mut self, exponent: &Expr) -> Option<Expr> {
         let mut terms = self.normal(exponent)?.terms().to_vec();
-        for (_, coefficient) in
-            terms.iter_mut().filter(|(monomial, _)| !monomial.is_one() && self.is_whole_monomial(monomial))
+        for (_, coefficient) in terms
+            .iter_mut()
+            .filter(|(monomial, _)| !monomial.is_one() && self.is_whole_monomial(monomial))
         {
-            *coefficient = &*coefficient - &(&(&*coefficient * &Rational::new(1, 2)).floor() * &2.into());
+            *coefficient =
+                &*coefficient - &(&(&*coefficient * &Rational::new(1, 2)).floor() * &2.into());
         }
         Some(self.frozen(&Polynomial::new(terms)))
     }

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::polynomial::{Monomial, Polynomial};
 use super::rational_function::Product;
 use super::{Normaliser, Sign};
-use crate::expr::{Builtin, Expr, Head};
+use crate::core::{Builtin, Expr, Head};
 use crate::rational::Rational;
 
 /// Trial division stops here; what remains serves as if it were prime.
@@ -21,7 +21,9 @@ impl Normaliser<'_> {
         if let (Some(..0), true) = (count, self.setting.shapes.is_empty()) {
             match base.parts() {
                 (Head::Mul, factors) => {
-                    return self.normal(&Expr::product(factors.iter().map(|factor| factor.powi(count.unwrap_or(1)))));
+                    return self.normal(&Expr::product(
+                        factors.iter().map(|factor| factor.powi(count.unwrap_or(1))),
+                    ));
                 }
                 (Head::Pow, [inner, power]) if power.as_integer().is_some() => {
                     return self.normal(&inner.pow(&(power * Expr::integer(count?))));
@@ -33,7 +35,9 @@ impl Normaliser<'_> {
         match count {
             Some(count) if base.has_matrices() => self.matrix_power(&base, count),
             Some(count @ 0..) if base.terms().len() != 1 => (0..count)
-                .try_fold(Polynomial::one(), |power, _| self.spend(1).and_then(|()| self.multiply(&power, &base))),
+                .try_fold(Polynomial::one(), |power, _| {
+                    self.spend(1).and_then(|()| self.multiply(&power, &base))
+                }),
             _ if base.is_zero() => (self.deep_sign(exponent) == Sign::Positive).then_some(base),
             _ => self.power(&base, exponent),
         }
@@ -41,15 +45,21 @@ impl Normaliser<'_> {
 
     fn power(&mut self, base: &Polynomial, exponent: &Polynomial) -> Option<Polynomial> {
         let is_whole = self.is_whole(exponent);
-        let Product { coefficient, powers } =
-            self.real_factors(base, is_whole).filter(|product| !product.coefficient.is_zero())?;
+        let Product {
+            coefficient,
+            powers,
+        } = self
+            .real_factors(base, is_whole)
+            .filter(|product| !product.coefficient.is_zero())?;
         let (mut raised, mut rest) = (Vec::new(), Vec::new());
         let mut is_negative = coefficient.is_negative();
         for (base, own) in powers {
             let is_even = own.as_integer().is_some_and(|count| count % 2 == 0);
             match () {
                 // (x^a)^b = x^{ab} for a whole b, or for x ≥ 0 and a real a.
-                () if is_whole || self.base_sign(&base) > Sign::Unknown && self.is_real_expr(&own) => {
+                () if is_whole
+                    || self.base_sign(&base) > Sign::Unknown && self.is_real_expr(&own) =>
+                {
                     raised.push((base, own))
                 }
                 () if own.as_integer().is_some() && self.base_sign(&-&base) > Sign::Unknown => {
@@ -58,16 +68,22 @@ impl Normaliser<'_> {
                     raised.push((self.frozen(&opposite), own));
                 }
                 // (x^2)^b = |x|^{2b} for a real x.
-                () if is_even && self.is_real_expr(&base) => raised.push((base.then(Builtin::Abs), own)),
+                () if is_even && self.is_real_expr(&base) => {
+                    raised.push((base.then(Builtin::Abs), own))
+                }
                 // An even root shows that its radicand is not negative.
-                () if !is_even && self.power_sign(&base, &own) > Sign::Unknown => raised.push((base, own)),
+                () if !is_even && self.power_sign(&base, &own) > Sign::Unknown => {
+                    raised.push((base, own))
+                }
                 () => rest.push((base, own)),
             }
         }
         let sign = Rational::from(if is_negative { -1 } else { 1 });
         match rest.as_slice() {
             [] if !is_negative => {}
-            [] if is_whole || self.setting.is_complex => raised.push((Expr::integer(-1), Expr::integer(1))),
+            [] if is_whole || self.setting.is_complex => {
+                raised.push((Expr::integer(-1), Expr::integer(1)))
+            }
             [] => return None,
             [(base, own)] if !self.setting.is_complex && own.as_integer().is_some() => {
                 let signed = self.normal(base)?.scaled(&sign);
@@ -88,11 +104,19 @@ impl Normaliser<'_> {
             let product = self.multiply(&own, exponent)?;
             let is_positive_number = base.as_number().is_some_and(Rational::is_positive);
             if *base.head() == Head::E
-                || is_positive_number && product.powers().any(|(kernel, _)| *kernel.head() == Head::Call(Builtin::Ln))
+                || is_positive_number
+                    && product
+                        .powers()
+                        .any(|(kernel, _)| *kernel.head() == Head::Call(Builtin::Ln))
             {
-                let logarithm =
-                    if is_positive_number { Polynomial::kernel(base.then(Builtin::Ln)) } else { Polynomial::one() };
-                let power = self.multiply(&product, &logarithm).and_then(|argument| self.exponential(&argument))?;
+                let logarithm = if is_positive_number {
+                    Polynomial::kernel(base.then(Builtin::Ln))
+                } else {
+                    Polynomial::one()
+                };
+                let power = self
+                    .multiply(&product, &logarithm)
+                    .and_then(|argument| self.exponential(&argument))?;
                 result = self.multiply(&result, &power)?;
             } else {
                 plain.push((base, self.frozen(&product)));
@@ -110,27 +134,47 @@ impl Normaliser<'_> {
         {
             return self.factorised(polynomial);
         }
-        let polynomial = self.canonical(polynomial).filter(|polynomial| !polynomial.has_matrices())?;
+        let polynomial = self
+            .canonical(polynomial)
+            .filter(|polynomial| !polynomial.has_matrices())?;
         let scale = polynomial.terms().first()?.1.abs();
         let base = self.frozen(&polynomial.scaled(&scale.reciprocal()?));
-        Some(Product { coefficient: scale, powers: vec![(base, Expr::integer(1))] })
+        Some(Product {
+            coefficient: scale,
+            powers: vec![(base, Expr::integer(1))],
+        })
     }
 
     /// `e^{a \ln x} = x^a` and `e^{i \pi a} = (-1)^a`.
     pub(super) fn exponential(&mut self, exponent: &Polynomial) -> Option<Polynomial> {
         let (mut powers, mut rest) = (Vec::new(), Vec::new());
-        let (unit, pi) = ((Expr::integer(-1), Expr::ratio(1, 2)), (Expr::leaf(Head::Pi), Expr::integer(1)));
-        for (monomial, coefficient) in exponent.terms().iter().filter(|_| !exponent.has_matrices()) {
+        let (unit, pi) = (
+            (Expr::integer(-1), Expr::ratio(1, 2)),
+            (Expr::leaf(Head::Pi), Expr::integer(1)),
+        );
+        for (monomial, coefficient) in exponent.terms().iter().filter(|_| !exponent.has_matrices())
+        {
             let without = |gone: &[&(Expr, Expr)]| {
                 Polynomial::term(
-                    Monomial::of(monomial.powers.iter().filter(|power| !gone.contains(power)).cloned().collect()),
+                    Monomial::of(
+                        monomial
+                            .powers
+                            .iter()
+                            .filter(|power| !gone.contains(power))
+                            .cloned()
+                            .collect(),
+                    ),
                     coefficient.clone(),
                 )
             };
-            let logarithm =
-                monomial.powers.iter().find(|(base, power)| *base.head() == Head::Call(Builtin::Ln) && power.is_one());
+            let logarithm = monomial
+                .powers
+                .iter()
+                .find(|(base, power)| *base.head() == Head::Call(Builtin::Ln) && power.is_one());
             match logarithm {
-                Some(power) => powers.push((power.0.args()[0].clone(), self.frozen(&without(&[power])))),
+                Some(power) => {
+                    powers.push((power.0.args()[0].clone(), self.frozen(&without(&[power]))))
+                }
                 None if monomial.powers.contains(&unit) && monomial.powers.contains(&pi) => {
                     powers.push((unit.0.clone(), self.frozen(&without(&[&unit, &pi]))));
                 }
@@ -138,13 +182,18 @@ impl Normaliser<'_> {
             }
         }
         powers.push((Expr::leaf(Head::E), self.frozen(&Polynomial::new(rest))));
-        self.product_of(powers, Rational::ONE).filter(|_| !exponent.has_matrices())
+        self.product_of(powers, Rational::ONE)
+            .filter(|_| !exponent.has_matrices())
     }
 
     /// Among real numbers `\ln u = \ln |u|` wherever it is defined, so every product splits.
     pub(super) fn logarithm(&mut self, argument: &Polynomial) -> Option<Polynomial> {
-        let Product { coefficient, powers } =
-            self.real_factors(argument, false).filter(|product| !product.coefficient.is_zero())?;
+        let Product {
+            coefficient,
+            powers,
+        } = self
+            .real_factors(argument, false)
+            .filter(|product| !product.coefficient.is_zero())?;
         let (mut terms, mut rest) = (Vec::new(), Vec::new());
         for (base, exponent) in powers.into_iter().chain(prime_powers(&coefficient.abs())) {
             let is_positive = self.base_sign(&base) > Sign::Unknown && self.is_real_expr(&exponent);
@@ -185,16 +234,22 @@ impl Normaliser<'_> {
 
     /// The modulus of a product is the product of the moduli.
     pub(super) fn modulus(&mut self, argument: &Polynomial) -> Option<Polynomial> {
-        if let Some(signed) =
-            [argument.clone(), argument.negated()].into_iter().find(|signed| self.sign(signed) > Sign::Unknown)
+        if let Some(signed) = [argument.clone(), argument.negated()]
+            .into_iter()
+            .find(|signed| self.sign(signed) > Sign::Unknown)
         {
             return Some(signed);
         }
-        let Product { coefficient, powers } = self.real_factors(argument, false)?;
+        let Product {
+            coefficient,
+            powers,
+        } = self.real_factors(argument, false)?;
         let mut moduli = Vec::new();
         for (base, exponent) in powers {
             match () {
-                () if self.power_sign(&base, &exponent) > Sign::Unknown => moduli.push((base, exponent)),
+                () if self.power_sign(&base, &exponent) > Sign::Unknown => {
+                    moduli.push((base, exponent))
+                }
                 () if !self.is_real_expr(&exponent) => return None,
                 () if base.as_integer() == Some(-1) => {}
                 () => moduli.push((base.then(Builtin::Abs), exponent)),
@@ -210,17 +265,29 @@ fn prime_powers(number: &Rational) -> Vec<(Expr, Expr)> {
     let big = number.big();
     for (part, direction) in [(big.numer(), 1), (big.denom(), -1)] {
         let Some(mut rest) = part.to_u64().filter(|rest| *rest < 1 << 62) else {
-            powers.push((Expr::number(num_rational::BigRational::from(part.clone()).into()), Expr::integer(direction)));
+            powers.push((
+                Expr::number(num_rational::BigRational::from(part.clone()).into()),
+                Expr::integer(direction),
+            ));
             continue;
         };
         let mut prime = 2;
         while rest > 1 {
-            prime = if prime > LARGEST_PRIME || prime * prime > rest { rest } else { prime };
+            prime = if prime > LARGEST_PRIME || prime * prime > rest {
+                rest
+            } else {
+                prime
+            };
             let mut count = 0;
             while rest % prime == 0 {
                 (rest, count) = (rest / prime, count + 1);
             }
-            powers.extend((count > 0).then(|| (Expr::integer(prime as i64), Expr::integer(direction * count))));
+            powers.extend((count > 0).then(|| {
+                (
+                    Expr::integer(prime as i64),
+                    Expr::integer(direction * count),
+                )
+            }));
             prime += 1;
         }
     }

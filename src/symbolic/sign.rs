@@ -2,10 +2,10 @@
 
 use super::Normaliser;
 use super::polynomial::{Monomial, Polynomial, is_compound};
-use crate::expr::{Builtin, Expr, Head};
+use crate::core::{Builtin, Expr, Head};
+use crate::elaborate::{Domain, Sort};
+use crate::notation::Relation;
 use crate::rational::Rational;
-use crate::resolve::{Domain, Sort};
-use crate::syntax::Relation;
 
 /// What is known of a value wherever it is defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +29,10 @@ impl Normaliser<'_> {
                 && self.learn_equation(&(a - b)).is_some()
             {
                 self.done.clear();
-                self.setting.conditions.iter().for_each(|condition| self.learn_inequality(condition));
+                self.setting
+                    .conditions
+                    .iter()
+                    .for_each(|condition| self.learn_inequality(condition));
             }
         }
         let mut needs = Vec::new();
@@ -37,33 +40,41 @@ impl Normaliser<'_> {
             side.visit(&mut |part| {
                 match part.parts() {
                     (Head::Call(Builtin::Ln), [inner]) => needs.push((inner, Sign::Positive)),
-                    (Head::Pow, [base, exponent]) if is_even_root(exponent) => needs.push((base, Sign::NotNegative)),
+                    (Head::Pow, [base, exponent]) if is_even_root(exponent) => {
+                        needs.push((base, Sign::NotNegative))
+                    }
                     _ => {}
                 }
-                matches!(part.head(), Head::Add | Head::Mul | Head::Pow | Head::Call(_))
+                matches!(
+                    part.head(),
+                    Head::Add | Head::Mul | Head::Pow | Head::Call(_)
+                )
             });
         }
         // Only sums and letters are noted: what is normalised before a fact is known would look different after.
         let is_plain = |expr: &Expr| {
             !expr.is_constant()
                 && expr.size() < 12
-                && !expr.any(|part| !part.args().is_empty() && !matches!(part.head(), Head::Add | Head::Mul))
+                && !expr.any(|part| {
+                    !part.args().is_empty() && !matches!(part.head(), Head::Add | Head::Mul)
+                })
         };
         for (expr, sign) in needs.into_iter().filter(|(expr, _)| is_plain(expr)) {
             self.add_fact(expr, sign);
         }
         if !self.facts.is_empty() {
-            self.done.retain(|expr, _| matches!(expr.head(), Head::Symbol(_)));
+            self.done
+                .retain(|expr, _| matches!(expr.head(), Head::Symbol(_)));
         }
         self.has_open_process = false;
     }
 
     fn learn_inequality(&mut self, condition: &Expr) {
         match condition.parts() {
-            (Head::Compare(Relation::Greater), [a, b]) | (Head::Compare(Relation::Less), [b, a]) => {
-                self.add_fact(&(a - b), Sign::Positive)
-            }
-            (Head::Compare(Relation::GreaterOrEqual), [a, b]) | (Head::Compare(Relation::LessOrEqual), [b, a]) => {
+            (Head::Compare(Relation::Greater), [a, b])
+            | (Head::Compare(Relation::Less), [b, a]) => self.add_fact(&(a - b), Sign::Positive),
+            (Head::Compare(Relation::GreaterOrEqual), [a, b])
+            | (Head::Compare(Relation::LessOrEqual), [b, a]) => {
                 self.add_fact(&(a - b), Sign::NotNegative);
             }
             _ => {}
@@ -71,7 +82,10 @@ impl Normaliser<'_> {
     }
 
     pub(super) fn add_fact(&mut self, expr: &Expr, sign: Sign) {
-        let Some(fact) = self.normal(expr).filter(|fact| fact.as_number().is_none() && !fact.has_matrices()) else {
+        let Some(fact) = self
+            .normal(expr)
+            .filter(|fact| fact.as_number().is_none() && !fact.has_matrices())
+        else {
             return;
         };
         if self.facts.len() < 200 && !self.facts.contains(&(fact.clone(), sign)) {
@@ -82,15 +96,33 @@ impl Normaliser<'_> {
 
     /// Solves for a kernel that stands alone in one term and occurs in no other.
     fn learn_equation(&mut self, difference: &Expr) -> Option<()> {
-        let difference = self.normal(difference).filter(|difference| !difference.has_matrices())?;
-        let (kernel, rest) = difference.terms().iter().find_map(|(monomial, coefficient)| {
-            let [(kernel, exponent)] = monomial.powers.as_slice() else { return None };
-            let rest = difference.scaled(&-&coefficient.reciprocal()?).plus(&Polynomial::kernel(kernel.clone()));
-            let is_count = kernel.as_name().is_some_and(|name| self.setting.sort(name) == Sort::Integer);
-            let is_used = self.solved.values().chain([&rest]).any(|value| value.to_expr().contains(kernel));
-            (exponent.is_one() && !is_count && !is_used && matches!(kernel.head(), Head::Symbol(_) | Head::Sum(_)))
+        let difference = self
+            .normal(difference)
+            .filter(|difference| !difference.has_matrices())?;
+        let (kernel, rest) = difference
+            .terms()
+            .iter()
+            .find_map(|(monomial, coefficient)| {
+                let [(kernel, exponent)] = monomial.powers.as_slice() else {
+                    return None;
+                };
+                let rest = difference
+                    .scaled(&-&coefficient.reciprocal()?)
+                    .plus(&Polynomial::kernel(kernel.clone()));
+                let is_count = kernel
+                    .as_name()
+                    .is_some_and(|name| self.setting.sort(name) == Sort::Integer);
+                let is_used = self
+                    .solved
+                    .values()
+                    .chain([&rest])
+                    .any(|value| value.to_expr().contains(kernel));
+                (exponent.is_one()
+                    && !is_count
+                    && !is_used
+                    && matches!(kernel.head(), Head::Symbol(_) | Head::Sum(_)))
                 .then(|| (kernel.clone(), rest))
-        })?;
+            })?;
         self.solved.insert(kernel, rest);
         Some(())
     }
@@ -98,16 +130,26 @@ impl Normaliser<'_> {
     /// Notes what a guessed domain or a condition on its whole family says of a letter.
     pub(super) fn meet(&mut self, kernel: &Expr) {
         let own = Polynomial::kernel(kernel.clone());
-        let is_bound = kernel.as_name().is_some_and(|name| name.text().starts_with("#bound"));
-        let is_stated = || self.setting.conditions.iter().any(|condition| condition.args().contains(kernel));
+        let is_bound = kernel
+            .as_name()
+            .is_some_and(|name| name.text().starts_with("#bound"));
+        let is_stated = || {
+            self.setting
+                .conditions
+                .iter()
+                .any(|condition| condition.args().contains(kernel))
+        };
         if matches!(kernel.head(), Head::Probability(..))
             || self.setting.domain != Domain::Any && !is_bound && !is_stated()
         {
             self.facts.push((own.clone(), Sign::Positive));
             if self.setting.domain == Domain::UnitInterval
-                && kernel.as_name().is_some_and(|name| self.setting.sort(name) != Sort::Integer)
+                && kernel
+                    .as_name()
+                    .is_some_and(|name| self.setting.sort(name) != Sort::Integer)
             {
-                self.facts.push((Polynomial::one().plus(&own.negated()), Sign::Positive));
+                self.facts
+                    .push((Polynomial::one().plus(&own.negated()), Sign::Positive));
             }
         }
         self.done.insert(kernel.clone(), own);
@@ -115,14 +157,21 @@ impl Normaliser<'_> {
             let is_pattern = |part: &Expr| {
                 part.head() == kernel.head()
                     && part.args().len() == kernel.args().len()
-                    && part.args().iter().all(|index| index.as_name().is_some_and(|name| indices.contains(name)))
+                    && part
+                        .args()
+                        .iter()
+                        .all(|index| index.as_name().is_some_and(|name| indices.contains(name)))
             };
             let members = condition.find(Expr::is_indexed);
             if let [member] = members.as_slice()
                 && is_pattern(member)
             {
                 let instance = condition.replace(member, kernel);
-                if indices.iter().all(|index| !condition.replace(member, &Expr::integer(1)).depends_on(index)) {
+                if indices.iter().all(|index| {
+                    !condition
+                        .replace(member, &Expr::integer(1))
+                        .depends_on(index)
+                }) {
                     self.learn_inequality(&instance);
                 }
             }
@@ -139,10 +188,12 @@ impl Normaliser<'_> {
         if plain == Sign::Positive || polynomial.terms().len() < 2 {
             return plain;
         }
-        let factored = self.factorised(polynomial).map(|product| match product.coefficient {
-            coefficient if coefficient.is_zero() => Sign::NotNegative,
-            coefficient => self.term_sign(&Monomial::of(product.powers), &coefficient),
-        });
+        let factored = self
+            .factorised(polynomial)
+            .map(|product| match product.coefficient {
+                coefficient if coefficient.is_zero() => Sign::NotNegative,
+                coefficient => self.term_sign(&Monomial::of(product.powers), &coefficient),
+            });
         plain.max(factored.unwrap_or(Sign::Unknown))
     }
 
@@ -151,26 +202,36 @@ impl Normaliser<'_> {
     }
 
     fn sign_within(&mut self, polynomial: &Polynomial, steps: u8) -> Sign {
-        let signs: Vec<Sign> =
-            polynomial.terms().iter().map(|(monomial, coefficient)| self.term_sign(monomial, coefficient)).collect();
+        let signs: Vec<Sign> = polynomial
+            .terms()
+            .iter()
+            .map(|(monomial, coefficient)| self.term_sign(monomial, coefficient))
+            .collect();
         let mut best = match signs.iter().min() {
             Some(Sign::Unknown) => Sign::Unknown,
             _ => signs.iter().copied().max().unwrap_or(Sign::NotNegative),
         };
         // Subtract a multiple of a fact, so that a doubtful term goes.
-        let doubtful = polynomial.terms().iter().zip(&signs).filter(|(_, sign)| **sign != Sign::Positive);
+        let doubtful = polynomial
+            .terms()
+            .iter()
+            .zip(&signs)
+            .filter(|(_, sign)| **sign != Sign::Positive);
         let doubtful: Vec<_> = doubtful.map(|(term, _)| term).collect();
-        for position in 0..if steps == 0 || doubtful.len() > 4 { 0 } else { self.facts.len() } {
+        for position in 0..if steps == 0 || doubtful.len() > 4 {
+            0
+        } else {
+            self.facts.len()
+        } {
             let (fact, fact_sign) = self.facts[position].clone();
             let mut multiples: Vec<Rational> = Vec::new();
             for (monomial, coefficient) in fact.terms() {
                 let shared = doubtful.iter().find(|(own, _)| {
                     own == monomial
                         && (!own.is_one()
-                            || fact
-                                .terms()
-                                .iter()
-                                .all(|(other, _)| polynomial.terms().iter().any(|(own, _)| own == other)))
+                            || fact.terms().iter().all(|(other, _)| {
+                                polynomial.terms().iter().any(|(own, _)| own == other)
+                            }))
                 });
                 multiples.extend(
                     shared
@@ -201,7 +262,11 @@ impl Normaliser<'_> {
             }
             sign = sign.min(own);
         }
-        if is_negative || !monomial.matrices.is_empty() { Sign::Unknown } else { sign }
+        if is_negative || !monomial.matrices.is_empty() {
+            Sign::Unknown
+        } else {
+            sign
+        }
     }
 
     pub(super) fn power_sign(&mut self, base: &Expr, exponent: &Expr) -> Sign {
@@ -214,16 +279,31 @@ impl Normaliser<'_> {
         if is_even && self.is_real_expr(base)
             || is_even_root(exponent) && !self.setting.is_complex && base.as_integer() != Some(-1)
         {
-            let is_nonzero = self.setting.conditions.contains(&base.compare(Relation::Unequal, &Expr::integer(0)));
-            sign = sign.max(if is_nonzero { Sign::Positive } else { Sign::NotNegative });
+            let is_nonzero = self
+                .setting
+                .conditions
+                .contains(&base.compare(Relation::Unequal, &Expr::integer(0)));
+            sign = sign.max(if is_nonzero {
+                Sign::Positive
+            } else {
+                Sign::NotNegative
+            });
         }
         let is_divisor = exponent.as_number().is_some_and(Rational::is_negative);
-        if sign == Sign::NotNegative && is_divisor { Sign::Positive } else { sign }
+        if sign == Sign::NotNegative && is_divisor {
+            Sign::Positive
+        } else {
+            sign
+        }
     }
 
     pub(super) fn base_sign(&mut self, base: &Expr) -> Sign {
         if let Some(number) = base.as_number() {
-            return if number.is_positive() { Sign::Positive } else { Sign::Unknown };
+            return if number.is_positive() {
+                Sign::Positive
+            } else {
+                Sign::Unknown
+            };
         }
         if let Some(known) = self.signs.get(base) {
             return *known;
@@ -231,23 +311,38 @@ impl Normaliser<'_> {
         // While it is being worked out, nothing is known of it.
         self.signs.insert(base.clone(), Sign::Unknown);
         let all_positive = |normaliser: &mut Self, args: &[Expr]| {
-            if args.iter().all(|arg| normaliser.is_positive(arg)) { Sign::Positive } else { Sign::Unknown }
+            if args.iter().all(|arg| normaliser.is_positive(arg)) {
+                Sign::Positive
+            } else {
+                Sign::Unknown
+            }
         };
         let own = match base.parts() {
             (Head::Pi | Head::E, _) => Sign::Positive,
             (Head::Call(Builtin::Abs), _) => Sign::NotNegative,
             (Head::Call(Builtin::Gamma), args) => all_positive(self, args),
             (Head::Call(Builtin::Ln), [inner]) => all_positive(self, &[inner - Expr::integer(1)]),
-            (Head::Call(Builtin::Determinant), [matrix]) if self.properties(matrix).is_positive_definite => {
+            (Head::Call(Builtin::Determinant), [matrix])
+                if self.properties(matrix).is_positive_definite =>
+            {
                 Sign::Positive
             }
-            (Head::Sum(_), [term, first, last]) if self.sign_of(&(last - first)) > Sign::Unknown => self.sign_of(term),
+            (Head::Sum(_), [term, first, last])
+                if self.sign_of(&(last - first)) > Sign::Unknown =>
+            {
+                self.sign_of(term)
+            }
             (Head::Product(_), [term, ..]) if !base.is_infinite_process() => self.sign_of(term),
             _ => Sign::Unknown,
         };
-        let polynomial = if is_compound(base) { self.normal(base) } else { Some(Polynomial::kernel(base.clone())) };
-        let sign =
-            polynomial.filter(|_| own != Sign::Positive).map_or(own, |polynomial| own.max(self.sign(&polynomial)));
+        let polynomial = if is_compound(base) {
+            self.normal(base)
+        } else {
+            Some(Polynomial::kernel(base.clone()))
+        };
+        let sign = polynomial
+            .filter(|_| own != Sign::Positive)
+            .map_or(own, |polynomial| own.max(self.sign(&polynomial)));
         self.signs.insert(base.clone(), sign);
         sign
     }
@@ -262,10 +357,16 @@ impl Normaliser<'_> {
                 let is_real_root = !self.setting.is_complex && *base.head() != Head::E;
                 is_real_root || self.is_real_expr(exponent) && self.base_sign(base) > Sign::Unknown
             }
-            (Head::Call(Builtin::Ln), [inner]) => !self.setting.is_complex || self.base_sign(inner) > Sign::Unknown,
-            (Head::Add | Head::Mul | Head::Pow | Head::Call(Builtin::Gamma | Builtin::Erf | Builtin::Atan), args) => {
-                args.iter().all(|arg| self.is_real_expr(arg))
+            (Head::Call(Builtin::Ln), [inner]) => {
+                !self.setting.is_complex || self.base_sign(inner) > Sign::Unknown
             }
+            (
+                Head::Add
+                | Head::Mul
+                | Head::Pow
+                | Head::Call(Builtin::Gamma | Builtin::Erf | Builtin::Atan),
+                args,
+            ) => args.iter().all(|arg| self.is_real_expr(arg)),
             (Head::Call(_), _) => !self.setting.is_complex,
             (_, args) => args.iter().all(|arg| self.is_real_expr(arg)),
         }
@@ -273,20 +374,21 @@ impl Normaliser<'_> {
 
     pub(super) fn is_whole_monomial(&self, monomial: &Monomial) -> bool {
         let is_whole = |base: &Expr| matches!(base.head(), Head::Symbol(name) if self.setting.sort(name) == Sort::Integer || self.indices.contains(name));
-        monomial
-            .powers
-            .iter()
-            .all(|(base, exponent)| is_whole(base) && exponent.as_integer().is_some_and(|count| count > 0))
+        monomial.powers.iter().all(|(base, exponent)| {
+            is_whole(base) && exponent.as_integer().is_some_and(|count| count > 0)
+        })
     }
 
     pub(super) fn is_whole(&self, polynomial: &Polynomial) -> bool {
-        polynomial
-            .terms()
-            .iter()
-            .all(|(monomial, coefficient)| coefficient.is_integer() && self.is_whole_monomial(monomial))
+        polynomial.terms().iter().all(|(monomial, coefficient)| {
+            coefficient.is_integer() && self.is_whole_monomial(monomial)
+        })
     }
 }
 
 fn is_even_root(exponent: &Expr) -> bool {
-    exponent.as_number().and_then(Rational::parts).is_some_and(|(_, denominator)| denominator % 2 == 0)
+    exponent
+        .as_number()
+        .and_then(Rational::parts)
+        .is_some_and(|(_, denominator)| denominator % 2 == 0)
 }

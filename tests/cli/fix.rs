@@ -9,7 +9,11 @@ use crate::{TYPO, TYPO_NOTE, mended, typo_notebook};
 #[test]
 fn the_report_describes_the_mended_file() {
     let sandbox = Sandbox::with(&[("a.deriv", TYPO)]);
-    sandbox.deriv(&["check", "--fix"]).exits(0).says("a.deriv:3:14: fixed: ").says("2 steps: 2 proved");
+    sandbox
+        .deriv(&["check", "--fix"])
+        .exits(0)
+        .says("a.deriv:3:14: fixed: ")
+        .says("2 steps: 2 proved");
     assert_eq!(sandbox.read("a.deriv"), mended(TYPO));
 }
 
@@ -18,8 +22,18 @@ fn no_other_byte_changes() {
     let encodings: [fn(&str) -> Vec<u8>; 4] = [
         |text| text.trim_end().replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
     ];
     for (name, text) in [("a.md", TYPO_NOTE), ("a.ipynb", &typo_notebook())] {
         for encode in encodings {
@@ -33,9 +47,15 @@ fn no_other_byte_changes() {
 
 #[test]
 fn a_file_that_does_not_round_trip_is_left_alone() {
-    let (sandbox, bytes) = (Sandbox::with(&[]), [b"Gr\xf6\xdfe\n\n", TYPO_NOTE.as_bytes()].concat());
+    let (sandbox, bytes) = (
+        Sandbox::with(&[]),
+        [b"Gr\xf6\xdfe\n\n", TYPO_NOTE.as_bytes()].concat(),
+    );
     sandbox.write("a.md", &bytes);
-    sandbox.deriv(&["check", "--fix"]).exits(1).says("a.md: not fixed");
+    sandbox
+        .deriv(&["check", "--fix"])
+        .exits(1)
+        .says("a.md: not fixed");
     assert_eq!(fs::read(sandbox.path("a.md")).unwrap(), bytes);
 }
 
@@ -48,7 +68,10 @@ fn a_link_stays_a_link_and_its_target_keeps_its_permissions() {
     sandbox.deriv(&["check", "--fix", "link.deriv"]).exits(0);
     assert!(sandbox.path("link.deriv").is_symlink());
     assert_eq!(sandbox.read("real/a.deriv"), mended(TYPO));
-    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        target.metadata().unwrap().permissions().mode() & 0o777,
+        0o640
+    );
     assert_eq!(fs::read_dir(sandbox.path("real")).unwrap().count(), 1);
 }
 

@@ -16,9 +16,18 @@ fn the_human_report_of_a_typo() {
 
 #[test]
 fn marks_line_up_under_wide_characters() {
-    let outcome = report("human", "a.md", "面積は $$(x+1)(x+2) = x^2 + 3x - 2 = x(x+3) + 2$$\n");
-    let mut lines = outcome.stdout.lines().skip_while(|line| !line.contains("面積"));
-    let mut column_of = |mark| unicode_width::UnicodeWidthStr::width(lines.next().unwrap().split(mark).next().unwrap());
+    let outcome = report(
+        "human",
+        "a.md",
+        "面積は $$(x+1)(x+2) = x^2 + 3x - 2 = x(x+3) + 2$$\n",
+    );
+    let mut lines = outcome
+        .stdout
+        .lines()
+        .skip_while(|line| !line.contains("面積"));
+    let mut column_of = |mark| {
+        unicode_width::UnicodeWidthStr::width(lines.next().unwrap().split(mark).next().unwrap())
+    };
     assert_eq!(column_of('-'), column_of('^'), "{}", outcome.stdout);
 }
 
@@ -26,13 +35,23 @@ fn marks_line_up_under_wide_characters() {
 fn colour_is_used_only_where_it_is_wanted() {
     let sandbox = Sandbox::with(&[("a.deriv", WRONG)]);
     sandbox.deriv(&["check"]).omits("\x1b");
-    run(sandbox.command(DERIV, "", &["check"]).env("CLICOLOR_FORCE", "1"), "").says("\x1b[");
+    run(
+        sandbox
+            .command(DERIV, "", &["check"])
+            .env("CLICOLOR_FORCE", "1"),
+        "",
+    )
+    .says("\x1b[");
 }
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let controls = ["\x1b", "\x07", "\u{9b}", "\u{202e}"];
-    let text = format!("# Title {0}\n{1} % {0}\n", controls.concat(), WRONG.trim_end());
+    let text = format!(
+        "# Title {0}\n{1} % {0}\n",
+        controls.concat(),
+        WRONG.trim_end()
+    );
     for format in ["human", "short", "github"] {
         let outcome = report(format, "a\x1b.deriv", &text);
         for control in controls {
@@ -50,52 +69,87 @@ fn short_is_one_line_for_each_message() {
 
 #[test]
 fn the_json_report_of_a_typo() {
-    insta::assert_snapshot!(format!("{:#}", report("json", "product.deriv", TYPO).json()));
+    insta::assert_snapshot!(format!(
+        "{:#}",
+        report("json", "product.deriv", TYPO).json()
+    ));
 }
 
 #[test]
 fn json_columns_count_characters_however_long_the_line() {
-    let steps = report("json", "a.md", &format!("{} $${}$$\n", "😀é字".repeat(1000), RIGHT.trim_end())).steps();
-    assert_eq!((&steps[0]["line"], &steps[0]["column"]), (&json!(1), &json!(3012)));
+    let steps = report(
+        "json",
+        "a.md",
+        &format!("{} $${}$$\n", "😀é字".repeat(1000), RIGHT.trim_end()),
+    )
+    .steps();
+    assert_eq!(
+        (&steps[0]["line"], &steps[0]["column"]),
+        (&json!(1), &json!(3012))
+    );
 }
 
 #[test]
 fn a_step_of_a_notebook_has_its_line_in_the_file_and_in_the_cell() {
     let notebook = typo_notebook();
-    let line = notebook.lines().position(|line| line.contains("3x - 2")).unwrap() + 1;
+    let line = notebook
+        .lines()
+        .position(|line| line.contains("3x - 2"))
+        .unwrap()
+        + 1;
     let step = &report("json", "a.ipynb", &notebook).steps()[0];
-    assert_eq!([&step["line"], &step["cell"], &step["cell_line"]], [line, 2, 5]);
+    assert_eq!(
+        [&step["line"], &step["cell"], &step["cell_line"]],
+        [line, 2, 5]
+    );
     report("human", "a.ipynb", &notebook).says("in cell 2, line 5");
 }
 
 #[test]
 fn github_escapes_what_would_end_a_command() {
     let outcome = report("github", "a, b.deriv", &format!("# Ratio 1:2\n{WRONG}"));
-    outcome.says("::error file=a%2C b.deriv,line=2,col=9,title=broken step in \"Ratio 1%3A2\"::").says("%0A");
+    outcome
+        .says("::error file=a%2C b.deriv,line=2,col=9,title=broken step in \"Ratio 1%3A2\"::")
+        .says("%0A");
     assert_eq!(outcome.stdout.lines().count(), 2);
 }
 
 #[test]
 fn sarif_locates_a_step_and_its_fix() {
     let log = report("sarif", "積 1.deriv", TYPO).json();
-    let [result] = log["runs"][0]["results"].as_array().unwrap().as_slice() else { panic!("{log:#}") };
+    let [result] = log["runs"][0]["results"].as_array().unwrap().as_slice() else {
+        panic!("{log:#}")
+    };
     assert_eq!([&result["ruleId"], &result["level"]], ["broken", "error"]);
     let region = |column: u32| json!({"startLine": 3, "startColumn": column, "endLine": 3, "endColumn": column + 1});
     let location = json!({"artifactLocation": {"uri": "%E7%A9%8D%201.deriv"}, "region": region(3)});
     assert_eq!(result["locations"][0]["physicalLocation"], location);
     let replacement = json!({"deletedRegion": region(14), "insertedContent": {"text": "+"}});
-    assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"][0], replacement);
+    assert_eq!(
+        result["fixes"][0]["artifactChanges"][0]["replacements"][0],
+        replacement
+    );
 }
 
 #[test]
 fn html_marks_every_step_and_shows_the_evidence() {
     let page = report("html", "a.deriv", &format!("{RIGHT}{TYPO}"));
     assert_eq!(page.stdout.matches(r#"class="mark""#).count(), 3);
-    page.exits(1).says("<msup>").says("<svg").says("<del>-</del>").says("<ins>+</ins>").omits("<script").omits("//");
+    page.exits(1)
+        .says("<msup>")
+        .says("<svg")
+        .says("<del>-</del>")
+        .says("<ins>+</ins>")
+        .omits("<script")
+        .omits("//");
 }
 
 #[test]
 fn html_keeps_text_as_text() {
-    let note = "# <script>\n\n$$ 1 + \\text{<script>} = 2 $$\n\n$$ 1 + \\mystery{<script>} = 3 $$\n";
-    report("html", "<script>.md", note).omits("<script").says("&lt;script&gt;").says("<code>");
+    let note =
+        "# <script>\n\n$$ 1 + \\text{<script>} = 2 $$\n\n$$ 1 + \\mystery{<script>} = 3 $$\n";
+    report("html", "<script>.md", note)
+        .omits("<script")
+        .says("&lt;script&gt;")
+        .says("<code>");
 }

@@ -17,7 +17,10 @@ fn what_is_staged_counts_and_the_working_tree_does_not() {
     sandbox.write("a.deriv", WRONG);
     sandbox.write("untracked.deriv", WRONG);
     assert_eq!(sandbox.deriv(&STAGED).exits(0).paths(), ["a.deriv"]);
-    sandbox.deriv(&["check", "--staged", "untracked.deriv"]).exits(2).says("not in git's index");
+    sandbox
+        .deriv(&["check", "--staged", "untracked.deriv"])
+        .exits(2)
+        .says("not in git's index");
 }
 
 #[test]
@@ -30,39 +33,75 @@ fn macros_and_settings_are_the_staged_ones_too() {
     ]);
     sandbox.write("macros.tex", MACROS.replace('2', "3"));
     fs::remove_file(sandbox.path("deriv.toml")).unwrap();
-    sandbox.deriv(&["check", "--staged"]).exits(0).says("1 step: 1 proved");
+    sandbox
+        .deriv(&["check", "--staged"])
+        .exits(0)
+        .says("1 step: 1 proved");
 }
 
 #[test]
 fn only_changed_files_are_checked_unless_paths_are_named() {
-    let files = [("kept.deriv", WRONG), ("deleted.deriv", WRONG), ("notes/old.deriv", RIGHT)];
+    let files = [
+        ("kept.deriv", WRONG),
+        ("deleted.deriv", WRONG),
+        ("notes/old.deriv", RIGHT),
+    ];
     let sandbox = Sandbox::repository(&files);
     sandbox.commit().exits(0);
     sandbox.git(&["rm", "deleted.deriv"]);
     sandbox.git(&["mv", "notes/old.deriv", "演習 1.deriv"]);
     assert_eq!(sandbox.deriv(&STAGED).exits(0).paths(), ["演習 1.deriv"]);
-    assert_eq!(sandbox.deriv(&[&STAGED[..], &["."]].concat()).exits(1).paths(), ["kept.deriv", "演習 1.deriv"]);
+    assert_eq!(
+        sandbox
+            .deriv(&[&STAGED[..], &["."]].concat())
+            .exits(1)
+            .paths(),
+        ["kept.deriv", "演習 1.deriv"]
+    );
     sandbox.stage("sub/a.deriv", RIGHT);
-    assert_eq!(sandbox.deriv_in("sub", &STAGED).paths(), ["a.deriv", "../演習 1.deriv"]);
+    assert_eq!(
+        sandbox.deriv_in("sub", &STAGED).paths(),
+        ["a.deriv", "../演習 1.deriv"]
+    );
 }
 
 #[test]
 fn a_refused_blob_does_not_spoil_those_after_it() {
     let sandbox = Sandbox::repository(&[("a.txt", &" ".repeat(17 << 20)), ("b.deriv", RIGHT)]);
-    sandbox.deriv(&["check", "--staged", "--jobs", "1"]).exits(2).says("16 MB").says("1 proved");
+    sandbox
+        .deriv(&["check", "--staged", "--jobs", "1"])
+        .exits(2)
+        .says("16 MB")
+        .says("1 proved");
 }
 
 #[test]
 fn an_old_mistake_does_not_fail_wherever_it_has_moved() {
     let sandbox = Sandbox::repository(&[("a.deriv", WRONG)]);
     sandbox.commit().exits(0);
-    sandbox.write("a.deriv", format!("# Title\n{RIGHT}{}", WRONG.replace(' ', "")));
-    sandbox.deriv(&SINCE).exits(0).says("1 step that failed before").omits("broken step");
-    sandbox.deriv(&["check", "--since", "HEAD", "--all"]).exits(0).says("warning: broken step");
+    sandbox.write(
+        "a.deriv",
+        format!("# Title\n{RIGHT}{}", WRONG.replace(' ', "")),
+    );
+    sandbox
+        .deriv(&SINCE)
+        .exits(0)
+        .says("1 step that failed before")
+        .omits("broken step");
+    sandbox
+        .deriv(&["check", "--since", "HEAD", "--all"])
+        .exits(0)
+        .says("warning: broken step");
     fs::rename(sandbox.path("a.deriv"), sandbox.path("演習 1.deriv")).unwrap();
     sandbox.deriv(&SINCE).exits(0);
     sandbox.git(&["add", "--all"]);
-    assert_eq!(sandbox.deriv(&[&STAGED[..], &SINCE[1..]].concat()).exits(0).steps()[1]["preexisting"], true);
+    assert_eq!(
+        sandbox
+            .deriv(&[&STAGED[..], &SINCE[1..]].concat())
+            .exits(0)
+            .steps()[1]["preexisting"],
+        true
+    );
 }
 
 #[test]
@@ -71,7 +110,11 @@ fn a_new_mistake_fails_even_behind_an_old_one_or_as_its_copy() {
     sandbox.commit().exits(0);
     for added in ["(y+2)^2 = y^2 + 4\n", WRONG] {
         sandbox.write("a.deriv", format!("{WRONG}{added}"));
-        sandbox.deriv(&SINCE).exits(1).says("a.deriv:2:9").omits("a.deriv:1:9");
+        sandbox
+            .deriv(&SINCE)
+            .exits(1)
+            .says("a.deriv:2:9")
+            .omits("a.deriv:1:9");
     }
     sandbox.write("a.deriv", WRONG);
     sandbox.write("copy.deriv", WRONG);
@@ -89,6 +132,12 @@ fn an_unchanged_step_that_an_edit_elsewhere_breaks_is_new() {
 
 #[test]
 fn a_missing_repository_or_revision_is_an_error() {
-    Sandbox::with(&[]).deriv(&STAGED).exits(2).says("not a git repository");
-    Sandbox::repository(&[]).deriv(&["check", "--since", "nowhere"]).exits(2).says("no commit `nowhere`");
+    Sandbox::with(&[])
+        .deriv(&STAGED)
+        .exits(2)
+        .says("not a git repository");
+    Sandbox::repository(&[])
+        .deriv(&["check", "--since", "nowhere"])
+        .exits(2)
+        .says("no commit `nowhere`");
 }

@@ -27,8 +27,14 @@ fn the_hook_sees_the_temporary_index_of_a_commit() {
     let sandbox = with_hook(&[("sub/a.deriv", RIGHT), ("b.deriv", RIGHT)]);
     sandbox.commit().exits(0);
     sandbox.write("sub/a.deriv", WRONG);
-    sandbox.commit_in("sub", &["--all"]).exits(1).says("broken step");
-    sandbox.commit_in("sub", &["a.deriv"]).exits(1).says("broken step");
+    sandbox
+        .commit_in("sub", &["--all"])
+        .exits(1)
+        .says("broken step");
+    sandbox
+        .commit_in("sub", &["a.deriv"])
+        .exits(1)
+        .says("broken step");
     sandbox.git(&["add", "."]);
     sandbox.write("b.deriv", RIGHT.repeat(2));
     sandbox.commit_in("", &["b.deriv"]).exits(0);
@@ -47,7 +53,10 @@ fn old_mistakes_renames_and_deletions_block_nothing() {
 
 #[test]
 fn a_suspect_step_is_shown_and_the_commit_goes_through() {
-    with_hook(&[("a.md", SUSPECT_NOTE)]).commit().exits(0).says("suspect step");
+    with_hook(&[("a.md", SUSPECT_NOTE)])
+        .commit()
+        .exits(0)
+        .says("suspect step");
 }
 
 #[test]
@@ -58,7 +67,10 @@ fn a_worktree_shares_the_hook_and_has_its_own_index() {
     sandbox.deriv_in("second", &INSTALL).exits(0);
     assert!(sandbox.path(HOOK).is_file());
     sandbox.write("second/a.deriv", WRONG);
-    sandbox.commit_in("second", &["--all"]).exits(1).says("broken step");
+    sandbox
+        .commit_in("second", &["--all"])
+        .exits(1)
+        .says("broken step");
     sandbox.commit_in("", &["--allow-empty"]).exits(0);
 }
 
@@ -86,7 +98,10 @@ fn a_foreign_or_edited_hook_is_never_touched() {
     let edited = sandbox.read(HOOK).replace("exec ", "make lint\nexec ");
     for script in ["#!/bin/sh\nmake lint\n", &edited] {
         sandbox.write(HOOK, script);
-        sandbox.deriv(&INSTALL).exits(2).says("deriv check --staged");
+        sandbox
+            .deriv(&INSTALL)
+            .exits(2)
+            .says("deriv check --staged");
         sandbox.deriv(&UNINSTALL).exits(2).says("left alone");
         assert_eq!(sandbox.read(HOOK), script);
     }

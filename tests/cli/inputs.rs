@@ -20,20 +20,34 @@ fn ignored_excluded_hidden_and_foreign_files_are_passed_over() {
     ]);
     assert_eq!(sandbox.deriv(&JSON).exits(0).paths(), ["notes/a.deriv"]);
     sandbox.deriv(&["check", "build/a.deriv"]).exits(1);
-    sandbox.deriv(&["check", "drafts/a.deriv"]).exits(0).says("deriv.toml excludes it");
-    sandbox.deriv(&["check", "script.py"]).exits(2).says("extension");
+    sandbox
+        .deriv(&["check", "drafts/a.deriv"])
+        .exits(0)
+        .says("deriv.toml excludes it");
+    sandbox
+        .deriv(&["check", "script.py"])
+        .exits(2)
+        .says("extension");
 }
 
 #[test]
 fn a_malformed_deriv_toml_is_an_error() {
-    Sandbox::with(&[("deriv.toml", "exclude = ["), ("a.md", "text")]).deriv(&["check"]).exits(2).says("deriv.toml");
+    Sandbox::with(&[("deriv.toml", "exclude = ["), ("a.md", "text")])
+        .deriv(&["check"])
+        .exits(2)
+        .says("deriv.toml");
 }
 
 #[test]
 fn a_file_with_several_names_is_checked_once() {
     let sandbox = Sandbox::with(&[("a.deriv", RIGHT)]);
     symlink("a.deriv", sandbox.path("b.deriv")).unwrap();
-    assert_eq!(sandbox.deriv(&["check", "--format", "json", "a.deriv", "."]).paths(), ["a.deriv"]);
+    assert_eq!(
+        sandbox
+            .deriv(&["check", "--format", "json", "a.deriv", "."])
+            .paths(),
+        ["a.deriv"]
+    );
 }
 
 #[test]
@@ -43,14 +57,24 @@ fn files_that_cannot_be_read_do_not_stop_the_rest() {
     symlink("loop.md", sandbox.path("loop.md")).unwrap();
     symlink(".", sandbox.path("folder-loop")).unwrap();
     let outcome = sandbox.deriv(&["check", ".", "missing.md"]);
-    outcome.exits(2).says("binary file").says("16 MB").says("loop.md").says("missing.md");
+    outcome
+        .exits(2)
+        .says("binary file")
+        .says("16 MB")
+        .says("loop.md")
+        .says("missing.md");
     outcome.says("1 step: 1 proved; 4 errors");
 }
 
 #[test]
 fn encodings_and_line_ends_change_no_verdict_or_position() {
     let text = format!("# 平方\n{WRONG}");
-    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect();
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(to_bytes)
+            .collect()
+    };
     let variants: [Vec<u8>; 4] = [
         text.replace('\n', "\r\n").into(),
         format!("\u{feff}{text}").into(),
@@ -68,7 +92,10 @@ fn encodings_and_line_ends_change_no_verdict_or_position() {
 #[test]
 fn prose_in_a_legacy_encoding_does_not_matter() {
     let sandbox = Sandbox::with(&[]);
-    sandbox.write("a.tex", [b"Gr\xf6\xdfe\n\\[", RIGHT.as_bytes(), b"\\]"].concat());
+    sandbox.write(
+        "a.tex",
+        [b"Gr\xf6\xdfe\n\\[", RIGHT.as_bytes(), b"\\]"].concat(),
+    );
     sandbox.deriv(&["check"]).exits(0).says("1 proved");
 }
 
@@ -78,13 +105,23 @@ fn macros_are_read_from_inside_the_project_only() {
         ("macros.tex", MACROS),
         ("beside.tex", MACRO_NOTE),
         ("inner/linked.tex", MACRO_NOTE),
-        ("inner/climbing.tex", &MACRO_NOTE.replace("{macros}", "{../macros}")),
+        (
+            "inner/climbing.tex",
+            &MACRO_NOTE.replace("{macros}", "{../macros}"),
+        ),
     ]);
     symlink("../macros.tex", sandbox.path("inner/macros.tex")).unwrap();
     sandbox.deriv(&["check"]).says("3 steps: 3 proved");
-    sandbox.deriv_in("inner", &["check"]).says("2 steps: 2 unchecked").says("outside the project");
+    sandbox
+        .deriv_in("inner", &["check"])
+        .says("2 steps: 2 unchecked")
+        .says("outside the project");
     sandbox.write("deriv.toml", "");
-    sandbox.deriv_in("inner", &["check"]).says("2 steps: 2 proved");
+    sandbox
+        .deriv_in("inner", &["check"])
+        .says("2 steps: 2 proved");
     sandbox.git(&["init", "inner"]);
-    sandbox.deriv_in("inner", &["check"]).says("2 steps: 2 unchecked");
+    sandbox
+        .deriv_in("inner", &["check"])
+        .says("2 steps: 2 unchecked");
 }

@@ -25,8 +25,15 @@ impl Editor {
     fn open(sandbox: &Sandbox, name: &str, text: &str) -> Editor {
         let mut server = sandbox.command(DERIV, "", &["lsp"]).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Editor { server, replies, uri: Url::from_file_path(sandbox.path(name)).unwrap(), version: 1 };
-        editor.request("initialize", json!({"capabilities": {}})).unwrap();
+        let mut editor = Editor {
+            server,
+            replies,
+            uri: Url::from_file_path(sandbox.path(name)).unwrap(),
+            version: 1,
+        };
+        editor
+            .request("initialize", json!({"capabilities": {}}))
+            .unwrap();
         editor.notify("initialized", json!({}));
         let document = json!({"uri": editor.uri, "languageId": "", "version": 1, "text": text});
         editor.notify("textDocument/didOpen", json!({"textDocument": document}));
@@ -36,12 +43,17 @@ impl Editor {
     fn change(&mut self, text: &str) {
         self.version += 1;
         let document = json!({"uri": self.uri, "version": self.version});
-        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": [{"text": text}]}));
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": [{"text": text}]}),
+        );
     }
 
     /// The next diagnostics that are published.
     fn published(&mut self) -> Value {
-        let Message::Notification(notification) = self.receive() else { panic!("expected diagnostics") };
+        let Message::Notification(notification) = self.receive() else {
+            panic!("expected diagnostics")
+        };
         notification.params
     }
 
@@ -79,7 +91,9 @@ impl Editor {
     }
 
     fn receive(&mut self) -> Message {
-        Message::read(&mut self.replies).unwrap().expect("the server is running")
+        Message::read(&mut self.replies)
+            .unwrap()
+            .expect("the server is running")
     }
 
     fn quit(mut self) {
@@ -94,16 +108,34 @@ fn a_typo_is_underlined_explained_and_mended() {
     let sandbox = Sandbox::with(&[]);
     let mut editor = Editor::open(&sandbox, "演習 1.md", NOTE);
     let sign = json!({"start": {"line": 2, "character": 29}, "end": {"line": 2, "character": 30}});
-    let [diagnostic] = &editor.diagnostics()[..] else { panic!("one typo is one message") };
-    assert_eq!((&diagnostic["range"], &diagnostic["code"]), (&sign, &json!("broken")));
+    let [diagnostic] = &editor.diagnostics()[..] else {
+        panic!("one typo is one message")
+    };
+    assert_eq!(
+        (&diagnostic["range"], &diagnostic["code"]),
+        (&sign, &json!("broken"))
+    );
 
-    let hover = editor.request("textDocument/hover", editor.about(json!({"position": sign["start"]}))).unwrap();
+    let hover = editor
+        .request(
+            "textDocument/hover",
+            editor.about(json!({"position": sign["start"]})),
+        )
+        .unwrap();
     let text = hover["contents"]["value"].as_str().unwrap();
-    assert!(text.contains("broken: ") && text.contains("right read as: "), "{text}");
+    assert!(
+        text.contains("broken: ") && text.contains("right read as: "),
+        "{text}"
+    );
 
     let selection = editor.about(json!({"range": sign, "context": {"diagnostics": []}}));
-    let actions = editor.request("textDocument/codeAction", selection).unwrap();
-    assert_eq!(actions[0]["edit"]["changes"][editor.uri.as_str()], json!([{"range": sign, "newText": "+"}]));
+    let actions = editor
+        .request("textDocument/codeAction", selection)
+        .unwrap();
+    assert_eq!(
+        actions[0]["edit"]["changes"][editor.uri.as_str()],
+        json!([{"range": sign, "newText": "+"}])
+    );
 
     editor.change(&mended(NOTE));
     assert_eq!(editor.diagnostics(), [] as [Value; 0]);
@@ -120,7 +152,12 @@ fn after_a_burst_of_edits_the_answers_are_about_the_last() {
     editor.change(RIGHT);
     let start = editor.about(json!({"position": {"line": 0, "character": 0}}));
     let hover = editor.request("textDocument/hover", start).unwrap();
-    assert!(hover["contents"]["value"].as_str().unwrap().contains("proved: "));
+    assert!(
+        hover["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("proved: ")
+    );
     editor.quit();
 }
 
@@ -142,9 +179,24 @@ fn bad_messages_do_not_stop_the_server() {
     let sandbox = Sandbox::with(&[]);
     let mut editor = Editor::open(&sandbox, "a.deriv", RIGHT);
     editor.notify("textDocument/didChange", json!({"nonsense": true}));
-    assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err().code, -32601);
-    assert_eq!(editor.request("textDocument/hover", editor.about(json!({}))).unwrap_err().code, -32602);
+    assert_eq!(
+        editor
+            .request("textDocument/rename", json!({}))
+            .unwrap_err()
+            .code,
+        -32601
+    );
+    assert_eq!(
+        editor
+            .request("textDocument/hover", editor.about(json!({})))
+            .unwrap_err()
+            .code,
+        -32602
+    );
     let far_away = editor.about(json!({"position": {"line": 4_000_000_000_u32, "character": 99}}));
-    assert_eq!(editor.request("textDocument/hover", far_away).unwrap(), Value::Null);
+    assert_eq!(
+        editor.request("textDocument/hover", far_away).unwrap(),
+        Value::Null
+    );
     editor.quit();
 }

@@ -20,8 +20,7 @@ const WRONG: &str = "(x+1)^2 = x^2 + 1\n";
 const TYPO: &str = "# Product\n(x+1)(x+2)\n  = x^2 + 3x - 2\n  = x(x+3) + 2\n";
 
 /// The same chain as a Markdown note, with the wrong sign on line 5.
-const TYPO_NOTE: &str =
-    "# 積\n\n$$\\begin{aligned}\n(x+1)(x+2)\n&= x^2 + 3x - 2 \\\\\n&= x(x+3) + 2\n\\end{aligned}$$\n";
+const TYPO_NOTE: &str = "# 積\n\n$$\\begin{aligned}\n(x+1)(x+2)\n&= x^2 + 3x - 2 \\\\\n&= x(x+3) + 2\n\\end{aligned}$$\n";
 
 /// A note whose one step is false, but stands alone in a sentence.
 const SUSPECT_NOTE: &str = "True or false: $2 + 2 = 5$?\n";

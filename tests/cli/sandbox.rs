@@ -23,7 +23,9 @@ pub struct Outcome {
 
 impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Sandbox {
-        let sandbox = Sandbox { folder: TempDir::new().unwrap() };
+        let sandbox = Sandbox {
+            folder: TempDir::new().unwrap(),
+        };
         for (name, text) in files {
             sandbox.write(name, text);
         }
@@ -59,11 +61,27 @@ impl Sandbox {
 
     pub fn command(&self, program: &str, folder: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.path(folder)).env_clear();
-        command.envs(["PATH", "LD_LIBRARY_PATH"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-        command.env("HOME", self.path("")).env("GIT_CONFIG_NOSYSTEM", "1");
-        command.envs([("GIT_AUTHOR_NAME", "test"), ("GIT_COMMITTER_NAME", "test"), ("EMAIL", "test@example.org")]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(arguments)
+            .current_dir(self.path(folder))
+            .env_clear();
+        command.envs(
+            ["PATH", "LD_LIBRARY_PATH"]
+                .into_iter()
+                .filter_map(|name| Some((name, std::env::var_os(name)?))),
+        );
+        command
+            .env("HOME", self.path(""))
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        command.envs([
+            ("GIT_AUTHOR_NAME", "test"),
+            ("GIT_COMMITTER_NAME", "test"),
+            ("EMAIL", "test@example.org"),
+        ]);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -82,7 +100,11 @@ impl Sandbox {
 
     /// Tries to commit in a folder, with any hook that is installed.
     pub fn commit_in(&self, folder: &str, options: &[&str]) -> Outcome {
-        run(self.command("git", folder, &["commit", "--message", "Change"]).args(options), "")
+        run(
+            self.command("git", folder, &["commit", "--message", "Change"])
+                .args(options),
+            "",
+        )
     }
 
     pub fn commit(&self) -> Outcome {
@@ -95,8 +117,13 @@ pub fn run(command: &mut Command, input: &str) -> Outcome {
     // A command may end without reading its input.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome { code: output.status.code().expect("no signal ends the process"), stdout, stderr }
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome {
+        code: output.status.code().expect("no signal ends the process"),
+        stdout,
+        stderr,
+    }
 }
 
 impl Outcome {
@@ -108,13 +135,23 @@ impl Outcome {
 
     #[track_caller]
     pub fn says(&self, text: &str) -> &Outcome {
-        assert!(self.mentions(text), "`{text}` is not in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.mentions(text),
+            "`{text}` is not in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn omits(&self, text: &str) -> &Outcome {
-        assert!(!self.mentions(text), "`{text}` is in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            !self.mentions(text),
+            "`{text}` is in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -124,7 +161,12 @@ impl Outcome {
 
     /// The files of a JSON report.
     pub fn paths(&self) -> Vec<String> {
-        self.json()["files"].as_array().unwrap().iter().map(|file| file["path"].as_str().unwrap().to_owned()).collect()
+        self.json()["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|file| file["path"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// The steps of the first file of a JSON report.

@@ -19,17 +19,32 @@ pub fn latex(term: &Term, random: &mut Rng) -> String {
     match term {
         Number(number) => number.to_string(),
         Letter(letter) => letter.to_string(),
-        Binary(Plus, left, right) => format!("{} + {}", latex(left, random), operand(right, Binding::Product, random)),
+        Binary(Plus, left, right) => format!(
+            "{} + {}",
+            latex(left, random),
+            operand(right, Binding::Product, random)
+        ),
         Binary(Minus, left, right) => {
             let sign = any(["-", "-", "−"], random);
-            format!("{} {sign} {}", latex(left, random), operand(right, Binding::Product, random))
+            format!(
+                "{} {sign} {}",
+                latex(left, random),
+                operand(right, Binding::Product, random)
+            )
         }
         Binary(Times, left, right) => {
-            let (left, right) = (operand(left, Binding::Product, random), operand(right, Binding::Factor, random));
+            let (left, right) = (
+                operand(left, Binding::Product, random),
+                operand(right, Binding::Factor, random),
+            );
             // Side by side, `2` and `\frac{1}{2}` could be a mixed number.
-            let needs_sign = right.starts_with(|first: char| first.is_ascii_digit()) || right.contains("frac");
-            let sign =
-                if needs_sign { any([r"\cdot", r"\times", "*"], random) } else { any(["", r"\,", "×"], random) };
+            let needs_sign =
+                right.starts_with(|first: char| first.is_ascii_digit()) || right.contains("frac");
+            let sign = if needs_sign {
+                any([r"\cdot", r"\times", "*"], random)
+            } else {
+                any(["", r"\,", "×"], random)
+            };
             format!("{left} {sign} {right}")
         }
         Binary(Over, top, bottom) => {
@@ -43,17 +58,28 @@ pub fn latex(term: &Term, random: &mut Rng) -> String {
         Power(base, 2) => operand(base, Binding::Atom, random) + any(["^2", "^{2}", "²"], random),
         Power(base, exponent) => format!("{}^{{{exponent}}}", operand(base, Binding::Atom, random)),
         Call(Exp, argument) if random.bool() => {
-            format!("{}^{{{}}}", any(["e", r"\mathrm{e}"], random), latex(argument, random))
+            format!(
+                "{}^{{{}}}",
+                any(["e", r"\mathrm{e}"], random),
+                latex(argument, random)
+            )
         }
         Call(Sqrt, argument) => format!(r"\sqrt{{{}}}", latex(argument, random)),
         Call(Abs, argument) => format!(r"\left| {} \right|", latex(argument, random)),
-        Call(Arctan, argument) if random.bool() => format!(r"\tan^{{-1}}{}", bracketed(argument, random)),
-        Call(function, argument) => format!(r"\{function:?}").to_lowercase() + &bracketed(argument, random),
+        Call(Arctan, argument) if random.bool() => {
+            format!(r"\tan^{{-1}}{}", bracketed(argument, random))
+        }
+        Call(function, argument) => {
+            format!(r"\{function:?}").to_lowercase() + &bracketed(argument, random)
+        }
     }
 }
 
 pub fn bracketed(term: &Term, random: &mut Rng) -> String {
-    let (open, close) = any([("(", ")"), (r"\left(", r"\right)"), (r"\bigl(", r"\bigr)")], random);
+    let (open, close) = any(
+        [("(", ")"), (r"\left(", r"\right)"), (r"\bigl(", r"\bigr)")],
+        random,
+    );
     format!("{open}{}{close}", latex(term, random))
 }
 
@@ -64,7 +90,11 @@ fn operand(term: &Term, needed: Binding, random: &mut Rng) -> String {
         Binary(Over, ..) | Power(..) | Call(..) => Binding::Factor,
         Number(_) | Letter(_) => Binding::Atom,
     };
-    if binding < needed { bracketed(term, random) } else { latex(term, random) }
+    if binding < needed {
+        bracketed(term, random)
+    } else {
+        latex(term, random)
+    }
 }
 
 fn any<T: Copy, const COUNT: usize>(choices: [T; COUNT], random: &mut Rng) -> T {

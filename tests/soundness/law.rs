@@ -14,9 +14,16 @@ pub struct Topic {
 pub fn topics() -> Vec<Topic> {
     let topic = |text: &'static str| {
         let mut lines = text.lines().filter(|line| !line.is_empty());
-        Topic { name: lines.next().expect("a topic has a title"), laws: lines.collect() }
+        Topic {
+            name: lines.next().expect("a topic has a title"),
+            laws: lines.collect(),
+        }
     };
-    include_str!("laws.txt").split("\n# ").skip(1).map(topic).collect()
+    include_str!("laws.txt")
+        .split("\n# ")
+        .skip(1)
+        .map(topic)
+        .collect()
 }
 
 impl Topic {
@@ -24,7 +31,9 @@ impl Topic {
     pub fn step(&self, is_true: bool, random: &mut Rng) -> String {
         let law = self.laws[random.usize(..self.laws.len())];
         let fault = (!is_true).then(|| random.usize(..law.matches(['⟨', '¡']).count()));
-        Instance::new(fault, random).filled(law).replace(" ;; ", "\n")
+        Instance::new(fault, random)
+            .filled(law)
+            .replace(" ;; ", "\n")
     }
 }
 
@@ -44,7 +53,10 @@ impl<'a> Instance<'a> {
             ('T', Term::random(&['x', 'y'], 3, true, random)),
             ('A', Term::random(&['a'], 1, false, random)),
             ('B', Term::random(&['b'], 1, true, random)),
-            ('P', Term::random(&['p'], 1, false, random).power(2) + Number(random.i32(1..4))),
+            (
+                'P',
+                Term::random(&['p'], 1, false, random).power(2) + Number(random.i32(1..4)),
+            ),
             ('D', smooth.derivative('x')),
             ('G', smooth.with('x', &Letter('t'))),
             ('Z', smooth.with('x', &Number(0))),
@@ -53,21 +65,38 @@ impl<'a> Instance<'a> {
             ('m', Number(random.i32(2..5))),
             ('n', Number(random.i32(5..10))),
         ];
-        Instance { terms, fault, random }
+        Instance {
+            terms,
+            fault,
+            random,
+        }
     }
 
     fn filled(&mut self, law: &str) -> String {
-        let Some(start) = law.find(['⟨', '¡', '@', '~']) else { return law.to_owned() };
+        let Some(start) = law.find(['⟨', '¡', '@', '~']) else {
+            return law.to_owned();
+        };
         let mut rest = law[start..].chars();
         let mark = rest.next().expect("the mark was found");
         let is_faulty = matches!(mark, '⟨' | '¡') && self.takes_fault();
         let (filling, rest) = if mark == '⟨' {
             let (choices, rest) = rest.as_str().split_once('⟩').expect("choices are closed");
             let choices: Vec<&str> = choices.split('¦').collect();
-            let choice = if is_faulty { self.random.usize(1..choices.len()) } else { 0 };
+            let choice = if is_faulty {
+                self.random.usize(1..choices.len())
+            } else {
+                0
+            };
             (self.filled(choices[choice]), rest)
         } else {
-            (self.hole(rest.next().expect("a hole has a name"), mark != '@', is_faulty), rest.as_str())
+            (
+                self.hole(
+                    rest.next().expect("a hole has a name"),
+                    mark != '@',
+                    is_faulty,
+                ),
+                rest.as_str(),
+            )
         };
         format!("{}{filling}{}", &law[..start], self.filled(rest))
     }
@@ -79,7 +108,13 @@ impl<'a> Instance<'a> {
     }
 
     fn hole(&mut self, name: char, is_rewritten: bool, is_faulty: bool) -> String {
-        let mut term = self.terms.iter().find(|(known, _)| *known == name).expect("the hole is known").1.clone();
+        let mut term = self
+            .terms
+            .iter()
+            .find(|(known, _)| *known == name)
+            .expect("the hole is known")
+            .1
+            .clone();
         if is_rewritten {
             term = rewritten(&term, self.random);
         }

@@ -36,27 +36,54 @@ fn assert_sound(is_true: bool) {
     let mut tally: BTreeMap<&str, BTreeMap<Verdict, usize>> = BTreeMap::new();
     let (mut wrong, mut undecided) = (0, 0);
     for first in (0..count).step_by(STEPS_IN_A_FILE) {
-        let topics = (first..count).take(STEPS_IN_A_FILE).map(|index| &topics[index % topics.len()]);
-        let steps: Vec<_> = topics.map(|topic| (topic.name, topic.step(is_true, &mut random))).collect();
-        let text: String = steps.iter().map(|(topic, step)| format!("# {topic}\n{step}\n")).collect();
+        let topics = (first..count)
+            .take(STEPS_IN_A_FILE)
+            .map(|index| &topics[index % topics.len()]);
+        let steps: Vec<_> = topics
+            .map(|topic| (topic.name, topic.step(is_true, &mut random)))
+            .collect();
+        let text: String = steps
+            .iter()
+            .map(|(topic, step)| format!("# {topic}\n{step}\n"))
+            .collect();
         let report = checking::check(&text, Format::Deriv, Options::default());
-        assert_eq!(report.steps.len(), steps.len(), "each law makes one step: {:?}", report.errors);
+        assert_eq!(
+            report.steps.len(),
+            steps.len(),
+            "each law makes one step: {:?}",
+            report.errors
+        );
         for ((topic, text), step) in steps.iter().zip(&report.steps) {
-            *tally.entry(topic).or_default().entry(step.verdict).or_default() += 1;
+            *tally
+                .entry(topic)
+                .or_default()
+                .entry(step.verdict)
+                .or_default() += 1;
             if step.verdict == Verdict::Unchecked {
                 undecided += 1;
                 println!("# undecided, {is_true}: {}\n{text}", step.reason);
             } else if step.verdict.holds() != is_true {
                 wrong += 1;
-                println!("# {}, but {is_true}: {}\n{text}", step.verdict.name(), step.reason);
+                println!(
+                    "# {}, but {is_true}: {}\n{text}",
+                    step.verdict.name(),
+                    step.reason
+                );
             }
         }
     }
-    tally.iter().for_each(|(topic, verdicts)| println!("% {is_true} steps of {topic}: {verdicts:?}"));
+    tally
+        .iter()
+        .for_each(|(topic, verdicts)| println!("% {is_true} steps of {topic}: {verdicts:?}"));
     assert_eq!(wrong, 0, "wrong verdicts among {count}");
-    assert!(100 * (count - undecided) >= LEAST_DECIDED_PERCENT * count, "{undecided} of {count} are undecided");
+    assert!(
+        100 * (count - undecided) >= LEAST_DECIDED_PERCENT * count,
+        "{undecided} of {count} are undecided"
+    );
 }
 
 fn setting(variable: &str, default: usize) -> usize {
-    std::env::var(variable).map_or(default, |value| value.parse().expect("the setting is a whole number"))
+    std::env::var(variable).map_or(default, |value| {
+        value.parse().expect("the setting is a whole number")
+    })
 }

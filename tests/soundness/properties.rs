@@ -14,14 +14,24 @@ use crate::term::Term;
 fn terms() -> impl Strategy<Value = (Term, Rng)> {
     (0..4_u32, any::<bool>(), any::<u64>().no_shrink()).prop_map(|(depth, has_functions, seed)| {
         let mut random = Rng::with_seed(seed);
-        (Term::random(&['x', 'y'], depth, has_functions, &mut random), random)
+        (
+            Term::random(&['x', 'y'], depth, has_functions, &mut random),
+            random,
+        )
     })
 }
 
 fn equation(left: &str, right: &str) -> Step {
-    let options = Options { details: true, ..Options::default() };
+    let options = Options {
+        details: true,
+        ..Options::default()
+    };
     let mut report = check(&format!("{left} = {right}"), Format::Deriv, options);
-    assert_eq!((report.steps.len(), &report.errors), (1, &Vec::new()), "in {left} = {right}");
+    assert_eq!(
+        (report.steps.len(), &report.errors),
+        (1, &Vec::new()),
+        "in {left} = {right}"
+    );
     report.steps.remove(0)
 }
 

@@ -48,12 +48,21 @@ fn equal_forms(term: &Term) -> Vec<Term> {
                 (Times, Binary(sign @ (Plus | Minus), c, d)) => {
                     vec![Binary(sign, (a() * *c).into(), (a() * *d).into())]
                 }
-                (Times, _) => vec![b() * a(), ((a() + b()).power(2) - (a() - b()).power(2)) / Number(4)],
-                (Over, _) => vec![a() * b().power(-1), a() * b() / b().power(2), (a() + b()) / b() - Number(1)],
+                (Times, _) => vec![
+                    b() * a(),
+                    ((a() + b()).power(2) - (a() - b()).power(2)) / Number(4),
+                ],
+                (Over, _) => vec![
+                    a() * b().power(-1),
+                    a() * b() / b().power(2),
+                    (a() + b()) / b() - Number(1),
+                ],
             }
         }
         Power(base, exponent) => match (*base.clone(), exponent) {
-            (Binary(Plus, a, b), 2) => vec![a.clone().power(2) + Number(2) * *a * *b.clone() + b.power(2)],
+            (Binary(Plus, a, b), 2) => {
+                vec![a.clone().power(2) + Number(2) * *a * *b.clone() + b.power(2)]
+            }
             (Binary(Times, a, b), _) => vec![a.power(exponent) * b.power(exponent)],
             (Call(Sin, angle), 2) => vec![Number(1) - angle.then(Cos).power(2)],
             (base, 2) => vec![base.clone() * base.clone(), base.then(Abs).power(2)],
@@ -67,17 +76,29 @@ fn equal_forms(term: &Term) -> Vec<Term> {
                 (Sin, Binary(Plus, a, b)) => {
                     vec![a.clone().then(Sin) * b.clone().then(Cos) + a.then(Cos) * b.then(Sin)]
                 }
-                (Sin, _) => vec![Number(2) * half().then(Sin) * half().then(Cos), Number(-1) * negated().then(Sin)],
-                (Cos, _) => vec![Number(1) - Number(2) * half().then(Sin).power(2), whole().then(Abs).then(Cos)],
+                (Sin, _) => vec![
+                    Number(2) * half().then(Sin) * half().then(Cos),
+                    Number(-1) * negated().then(Sin),
+                ],
+                (Cos, _) => vec![
+                    Number(1) - Number(2) * half().then(Sin).power(2),
+                    whole().then(Abs).then(Cos),
+                ],
                 (Exp, Binary(Minus, a, b)) => vec![a.then(Exp) / b.then(Exp)],
-                (Exp, _) => vec![half().then(Exp).power(2), whole().then(Sinh) + whole().then(Cosh)],
+                (Exp, _) => vec![
+                    half().then(Exp).power(2),
+                    whole().then(Sinh) + whole().then(Cosh),
+                ],
                 (Arctan, _) => {
                     let hypotenuse = (Number(1) + whole().power(2)).then(Sqrt);
                     vec![Number(2) * (whole() / (Number(1) + hypotenuse)).then(Arctan)]
                 }
                 (Sinh, _) => vec![(whole().then(Exp) - negated().then(Exp)) / Number(2)],
                 (Cosh, _) => vec![(Number(1) + whole().then(Sinh).power(2)).then(Sqrt)],
-                (Ln, _) => vec![Number(2) * whole().then(Sqrt).then(Ln), half().then(Ln) + Number(2).then(Ln)],
+                (Ln, _) => vec![
+                    Number(2) * whole().then(Sqrt).then(Ln),
+                    half().then(Ln) + Number(2).then(Ln),
+                ],
                 (Sqrt, _) => vec![(Number(4) * whole()).then(Sqrt) / Number(2)],
                 (Abs, _) => vec![whole().power(2).then(Sqrt), negated().then(Abs)],
             }
@@ -88,7 +109,11 @@ fn equal_forms(term: &Term) -> Vec<Term> {
 /// Equal forms that any term has.
 fn disguises(term: &Term, number: Term) -> Vec<Term> {
     let (term, number) = (|| term.clone(), || number.clone());
-    vec![term() + number() - number(), number() * term() / number(), term().then(Exp).then(Ln)]
+    vec![
+        term() + number() - number(),
+        number() * term() / number(),
+        term().then(Exp).then(Ln),
+    ]
 }
 
 fn slips(term: &Term) -> Vec<Term> {
@@ -96,12 +121,19 @@ fn slips(term: &Term) -> Vec<Term> {
         Number(number) => vec![Number(number + 1), Number(number - 1)],
         Letter(_) => vec![Number(1), term.clone().power(2)],
         Binary(_, left, right) => {
-            let swapped = [Plus, Minus, Times, Over].map(|operator| Binary(operator, left.clone(), right.clone()));
+            let swapped = [Plus, Minus, Times, Over]
+                .map(|operator| Binary(operator, left.clone(), right.clone()));
             swapped.into_iter().chain([*left, *right]).collect()
         }
         Power(base, exponent) => vec![base.clone().power(exponent + 1), base.power(-exponent)],
-        Call(_, argument) => ENTIRE.map(|function| argument.clone().then(function)).to_vec(),
+        Call(_, argument) => ENTIRE
+            .map(|function| argument.clone().then(function))
+            .to_vec(),
     };
-    slips.extend([Number(-1) * term.clone(), Number(2) * term.clone(), term.clone().power(2).then(Sqrt)]);
+    slips.extend([
+        Number(-1) * term.clone(),
+        Number(2) * term.clone(),
+        term.clone().power(2).then(Sqrt),
+    ]);
     slips
 }

@@ -70,9 +70,16 @@ impl Term {
     }
 
     fn grown(letters: &[char], depth: u32, has_functions: bool, random: &mut Rng) -> Term {
-        let (number, letter) = (Number(random.i32(1..6)), Letter(letters[random.usize(..letters.len())]));
+        let (number, letter) = (
+            Number(random.i32(1..6)),
+            Letter(letters[random.usize(..letters.len())]),
+        );
         let function = ENTIRE[random.usize(..ENTIRE.len())];
-        let choice = random.u32(if depth == 0 { 0..3 } else { 2..if has_functions { 13 } else { 8 } });
+        let choice = random.u32(if depth == 0 {
+            0..3
+        } else {
+            2..if has_functions { 13 } else { 8 }
+        });
         let mut part = || Term::grown(letters, depth - 1, has_functions, random);
         match choice {
             0 => number,
@@ -98,12 +105,21 @@ impl Term {
 
     /// Whether the values are far apart at a quarter of some points of both signs.
     pub fn differs_from(&self, other: &Term) -> bool {
-        (0..16).filter(|point| (self.value(*point) - other.value(*point)).abs() > 0.01).count() >= 4
+        (0..16)
+            .filter(|point| (self.value(*point) - other.value(*point)).abs() > 0.01)
+            .count()
+            >= 4
     }
 
     /// The value at a numbered point, or NaN where there is none that can be trusted.
     fn value(&self, point: u64) -> f64 {
-        let clear_of_zero = |value: f64| if value.abs() > 1.0 / TRUSTED { value } else { f64::NAN };
+        let clear_of_zero = |value: f64| {
+            if value.abs() > 1.0 / TRUSTED {
+                value
+            } else {
+                f64::NAN
+            }
+        };
         let value = match self {
             Number(number) => f64::from(*number),
             Letter(letter) => 4.0 * Rng::with_seed(point << 32 | u64::from(*letter)).f64() - 2.0,
@@ -127,14 +143,20 @@ impl Term {
                 }
             }
         };
-        if value.abs() < TRUSTED { value } else { f64::NAN }
+        if value.abs() < TRUSTED {
+            value
+        } else {
+            f64::NAN
+        }
     }
 
     pub fn derivative(&self, letter: char) -> Term {
         match self.clone() {
             _ if self.with(letter, &Number(0)) == *self => Number(0),
             Number(_) | Letter(_) => Number(1),
-            Power(base, exponent) => Number(exponent) * base.derivative(letter) * base.power(exponent - 1),
+            Power(base, exponent) => {
+                Number(exponent) * base.derivative(letter) * base.power(exponent - 1)
+            }
             Binary(operator, left, right) => {
                 let (left_slope, right_slope) = (left.derivative(letter), right.derivative(letter));
                 match operator {
@@ -163,8 +185,14 @@ impl Term {
 
     /// The term with `value` for `letter`.
     pub fn with(&self, letter: char, value: &Term) -> Term {
-        let mut term = if *self == Letter(letter) { return value.clone() } else { self.clone() };
-        term.children().into_iter().for_each(|child| *child = child.with(letter, value));
+        let mut term = if *self == Letter(letter) {
+            return value.clone();
+        } else {
+            self.clone()
+        };
+        term.children()
+            .into_iter()
+            .for_each(|child| *child = child.with(letter, value));
         term
     }
 
@@ -174,7 +202,9 @@ impl Term {
             return self;
         }
         let mut children = self.children();
-        children.swap_remove(random.usize(..children.len())).random_part(random)
+        children
+            .swap_remove(random.usize(..children.len()))
+            .random_part(random)
     }
 
     fn children(&mut self) -> Vec<&mut Term> {

@@ -123,13 +123,21 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn options(self, details: bool) -> Options {
-        Options { seed: self.seed, digits: self.digits, details, plots: false }
+        Options {
+            seed: self.seed,
+            digits: self.digits,
+            details,
+            plots: false,
+        }
     }
 
     /// The threads on which all checking must be done, since no other has a stack that is deep enough.
     pub fn pool(self) -> anyhow::Result<rayon::ThreadPool> {
         let threads = self.jobs.map_or(0, |jobs| jobs.get().into());
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(deriv::Checker::STACK_SIZE).build()?)
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(deriv::Checker::STACK_SIZE)
+            .build()?)
     }
 }
 
@@ -143,10 +151,18 @@ fn parse_place(text: &str) -> Result<Place, &'static str> {
         let (rest, number) = text.rsplit_once(':')?;
         Some((rest, number.parse().ok()?))
     }
-    let (rest, last) =
-        split_number(text.trim_end_matches(':')).ok_or("expected a file and a line, as in notes.md:12")?;
+    let (rest, last) = split_number(text.trim_end_matches(':'))
+        .ok_or("expected a file and a line, as in notes.md:12")?;
     Ok(match split_number(rest) {
-        Some((path, line)) => Place { path: path.into(), line, column: Some(last) },
-        None => Place { path: rest.into(), line: last, column: None },
+        Some((path, line)) => Place {
+            path: path.into(),
+            line,
+            column: Some(last),
+        },
+        None => Place {
+            path: rest.into(),
+            line: last,
+            column: None,
+        },
     })
 }

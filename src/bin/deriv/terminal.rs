@@ -31,7 +31,8 @@ pub fn with_progress<T>(files: usize, work: impl FnOnce(&ProgressBar) -> T) -> T
         let (_working, ended) = mpsc::channel::<()>();
         if io::stderr().is_terminal() {
             scope.spawn(move || {
-                let style = ProgressStyle::with_template("checking {bar:30} {pos}/{len} files, {elapsed}");
+                let style =
+                    ProgressStyle::with_template("checking {bar:30} {pos}/{len} files, {elapsed}");
                 bar.set_style(style.expect("the template is valid"));
                 while ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                     if bar.is_hidden() {
@@ -48,7 +49,8 @@ pub fn with_progress<T>(files: usize, work: impl FnOnce(&ProgressBar) -> T) -> T
 
 /// The text as one line that cannot move the cursor, change colours or reverse the direction of writing.
 pub fn printable(text: &str) -> String {
-    text.replace(['\n', '\r', '\t'], " ").replace(is_terminal_control, "\u{fffd}")
+    text.replace(['\n', '\r', '\t'], " ")
+        .replace(is_terminal_control, "\u{fffd}")
 }
 
 /// Whether a terminal would act on this character instead of showing it.

@@ -44,12 +44,17 @@ pub struct Arguments<'t, 'a> {
 }
 
 impl<'a> Arguments<'_, 'a> {
-    pub(super) fn for_parameters(&mut self, parameters: &'a [Parameter]) -> Option<Vec<Argument<'a>>> {
+    pub(super) fn for_parameters(
+        &mut self,
+        parameters: &'a [Parameter],
+    ) -> Option<Vec<Argument<'a>>> {
         let mut arguments = Vec::new();
         for parameter in parameters {
             match parameter {
                 Parameter::Required => arguments.push(self.required()?),
-                Parameter::Optional(default) => arguments.push(self.optional().unwrap_or(Argument::Supplied(default))),
+                Parameter::Optional(default) => {
+                    arguments.push(self.optional().unwrap_or(Argument::Supplied(default)))
+                }
                 Parameter::Until(end) => arguments.push(self.until("", end)?),
                 Parameter::Prefix(text) => self.eat(text).then_some(())?,
                 Parameter::Star => drop(self.eat("*")),
@@ -60,16 +65,22 @@ impl<'a> Arguments<'_, 'a> {
 
     /// Takes these tokens if they come next, white space aside.
     pub fn eat(&mut self, expected: &str) -> bool {
-        let mut expected = tex::tokens(expected).map(|(_, token)| token).filter(|token| !token.trim().is_empty());
+        let mut expected = tex::tokens(expected)
+            .map(|(_, token)| token)
+            .filter(|token| !token.trim().is_empty());
         self.attempt(|input| {
-            expected.all(|text| input.next_visible().is_some_and(|token| token.text == text)).then_some(())
+            expected
+                .all(|text| input.next_visible().is_some_and(|token| token.text == text))
+                .then_some(())
         })
         .is_some()
     }
 
     pub fn required(&mut self) -> Option<Argument<'a>> {
         self.group().or_else(|| {
-            let token = self.next_visible().filter(|token| !matches!(token.text, "{" | "}"))?;
+            let token = self
+                .next_visible()
+                .filter(|token| !matches!(token.text, "{" | "}"))?;
             Some(Argument::Given(vec![token]))
         })
     }
@@ -92,7 +103,11 @@ impl<'a> Arguments<'_, 'a> {
         let (mut braces, mut brackets) = (0_usize, 0_usize);
         loop {
             let end = self.rest.len();
-            if braces == 0 && brackets == 0 && self.rest.last()?.text == first_of_close && self.eat(close) {
+            if braces == 0
+                && brackets == 0
+                && self.rest.last()?.text == first_of_close
+                && self.eat(close)
+            {
                 return Some(Argument::Given(start[end..].to_vec()));
             }
             match self.next()?.text {

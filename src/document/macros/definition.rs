@@ -31,21 +31,30 @@ impl Definition {
     /// The definitions that `command`, just read, makes. The cursor moves only if there are any.
     pub fn read(cursor: &mut Cursor, command: &str) -> Option<Vec<Definition>> {
         let read_binding: fn(&mut Cursor) -> Option<Binding> = match command {
-            "\\newcommand" | "\\renewcommand" | "\\DeclareRobustCommand" => |cursor| latex_macro(cursor).map(meaning),
+            "\\newcommand" | "\\renewcommand" | "\\DeclareRobustCommand" => {
+                |cursor| latex_macro(cursor).map(meaning)
+            }
             "\\providecommand" => |cursor| Some(Binding::Fallback(Arc::new(latex_macro(cursor)?))),
-            "\\def" | "\\gdef" => |cursor| tex_macro(cursor).map(|(parameters, body)| template(parameters, body)),
+            "\\def" | "\\gdef" => {
+                |cursor| tex_macro(cursor).map(|(parameters, body)| template(parameters, body))
+            }
             "\\edef" | "\\xdef" => expanded_macro,
             "\\let" => alias,
             "\\DeclareMathOperator" => operator,
             "\\DeclarePairedDelimiter" => paired_delimiter,
-            "\\NewDocumentCommand" | "\\RenewDocumentCommand" | "\\DeclareDocumentCommand" => document_command,
+            "\\NewDocumentCommand" | "\\RenewDocumentCommand" | "\\DeclareDocumentCommand" => {
+                document_command
+            }
             "\\newenvironment" | "\\renewenvironment" => return cursor.attempt(environment),
             _ => return None,
         };
         cursor.attempt(|cursor| {
             cursor.eat_next("*");
             let command = command_name(cursor)?;
-            Some(vec![Definition { command, binding: read_binding(cursor)? }])
+            Some(vec![Definition {
+                command,
+                binding: read_binding(cursor)?,
+            }])
         })
     }
 }
@@ -53,14 +62,23 @@ impl Definition {
 /// A command, in braces or not. An `@` counts as a letter, as it does in packages.
 fn command_name(cursor: &mut Cursor) -> Option<String> {
     if let Some(name) = cursor.group() {
-        return name.trim().starts_with('\\').then(|| name.trim().to_owned());
+        return name
+            .trim()
+            .starts_with('\\')
+            .then(|| name.trim().to_owned());
     }
     let start = cursor.skip_blanks().at;
     let token = cursor.token();
     if token == "\\@" || tex::is_control_word(token) {
-        cursor.at += cursor.rest().bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'@').count();
+        cursor.at += cursor
+            .rest()
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'@')
+            .count();
     }
-    token.starts_with('\\').then(|| cursor.text[start..cursor.at].to_owned())
+    token
+        .starts_with('\\')
+        .then(|| cursor.text[start..cursor.at].to_owned())
 }
 
 fn meaning(meaning: Macro) -> Binding {
@@ -77,9 +95,15 @@ fn body(cursor: &mut Cursor) -> Option<String> {
 
 /// The `[count][default]` of `\newcommand`.
 fn latex_parameters(cursor: &mut Cursor) -> Option<Vec<Parameter>> {
-    let count = cursor.optional().map_or(Some(0), |count| count.trim().parse().ok())?;
-    let first = cursor.optional().map(|default| Parameter::Optional(default.to_owned()));
-    let parameters = first.into_iter().chain(std::iter::repeat_with(|| Parameter::Required));
+    let count = cursor
+        .optional()
+        .map_or(Some(0), |count| count.trim().parse().ok())?;
+    let first = cursor
+        .optional()
+        .map(|default| Parameter::Optional(default.to_owned()));
+    let parameters = first
+        .into_iter()
+        .chain(std::iter::repeat_with(|| Parameter::Required));
     (count <= MOST_PARAMETERS).then(|| parameters.take(count).collect())
 }
 
@@ -91,41 +115,72 @@ fn latex_macro(cursor: &mut Cursor) -> Option<Macro> {
 fn tex_macro(cursor: &mut Cursor) -> Option<(Vec<Parameter>, String)> {
     let start = cursor.skip_blanks().at;
     (cursor.at, _) = cursor.token_at(|byte| matches!(byte, b'{' | b'}' | b'%'))?;
-    let mut texts = Some(&cursor.text[start..cursor.at]).filter(|text| text.len() <= MOST_PARAMETER_BYTES)?.split('#');
+    let mut texts = Some(&cursor.text[start..cursor.at])
+        .filter(|text| text.len() <= MOST_PARAMETER_BYTES)?
+        .split('#');
     let prefix = texts.next().map(str::trim).filter(|text| !text.is_empty());
-    let mut parameters: Vec<_> = prefix.map(|text| Parameter::Prefix(text.to_owned())).into_iter().collect();
+    let mut parameters: Vec<_> = prefix
+        .map(|text| Parameter::Prefix(text.to_owned()))
+        .into_iter()
+        .collect();
     for text in texts.take(MOST_PARAMETERS) {
-        parameters.push(match text.strip_prefix(|digit: char| digit.is_ascii_digit())?.trim() {
-            "" => Parameter::Required,
-            end => Parameter::Until(end.to_owned()),
-        });
+        parameters.push(
+            match text
+                .strip_prefix(|digit: char| digit.is_ascii_digit())?
+                .trim()
+            {
+                "" => Parameter::Required,
+                end => Parameter::Until(end.to_owned()),
+            },
+        );
     }
     Some((parameters, without_comments(cursor.group()?)))
 }
 
 fn expanded_macro(cursor: &mut Cursor) -> Option<Binding> {
     let (parameters, body) = tex_macro(cursor)?;
-    Some(if parameters.is_empty() { Binding::Expanded(body) } else { template(parameters, body) })
+    Some(if parameters.is_empty() {
+        Binding::Expanded(body)
+    } else {
+        template(parameters, body)
+    })
 }
 
 fn alias(cursor: &mut Cursor) -> Option<Binding> {
     cursor.eat_next("=");
-    let other = cursor.attempt(command_name).or_else(|| cursor.argument().map(str::to_owned))?;
+    let other = cursor
+        .attempt(command_name)
+        .or_else(|| cursor.argument().map(str::to_owned))?;
     let is_unknown = matches!(&*other, "\\relax" | "\\undefined") || other.contains('@');
-    Some(if is_unknown { meaning(Macro::Opaque) } else { Binding::Alias(other) })
+    Some(if is_unknown {
+        meaning(Macro::Opaque)
+    } else {
+        Binding::Alias(other)
+    })
 }
 
 fn operator(cursor: &mut Cursor) -> Option<Binding> {
     let name = body(cursor)?;
-    let upright = ["\\text{", "\\mathrm{"].iter().find_map(|font| name.strip_prefix(font)?.strip_suffix('}'));
-    let name = upright.filter(|inside| !inside.contains('}')).unwrap_or(&name);
+    let upright = ["\\text{", "\\mathrm{"]
+        .iter()
+        .find_map(|font| name.strip_prefix(font)?.strip_suffix('}'));
+    let name = upright
+        .filter(|inside| !inside.contains('}'))
+        .unwrap_or(&name);
     Some(template(Vec::new(), format!("\\operatorname{{{name}}}")))
 }
 
 fn paired_delimiter(cursor: &mut Cursor) -> Option<Binding> {
     let (open, close) = (body(cursor)?, body(cursor)?);
-    let parameters = vec![Parameter::Star, Parameter::Optional(String::new()), Parameter::Required];
-    Some(template(parameters, format!("\\left{open} #2 \\right{close}")))
+    let parameters = vec![
+        Parameter::Star,
+        Parameter::Optional(String::new()),
+        Parameter::Required,
+    ];
+    Some(template(
+        parameters,
+        format!("\\left{open} #2 \\right{close}"),
+    ))
 }
 
 /// Only `m` and `O{default}` can be read without running conditionals.
@@ -146,22 +201,35 @@ fn environment(cursor: &mut Cursor) -> Option<Vec<Definition>> {
     cursor.eat_next("*");
     let (name, parameters) = (cursor.group()?, latex_parameters(cursor)?);
     let (begin, end) = (environment_code(cursor)?, environment_code(cursor)?);
-    let halves = [Macro::template(parameters, begin), Macro::template(Vec::new(), end)];
+    let halves = [
+        Macro::template(parameters, begin),
+        Macro::template(Vec::new(), end),
+    ];
     if is_display_only(name) || halves.iter().any(|half| matches!(half, Macro::Opaque)) {
         return Some(Vec::new());
     }
-    let define = |(command, half)| Definition { command: environment_key(command, name), binding: meaning(half) };
-    Some(["\\begin", "\\end"].into_iter().zip(halves).map(define).collect())
+    let define = |(command, half)| Definition {
+        command: environment_key(command, name),
+        binding: meaning(half),
+    };
+    Some(
+        ["\\begin", "\\end"]
+            .into_iter()
+            .zip(halves)
+            .map(define)
+            .collect(),
+    )
 }
 
 /// Half of an environment, with the inner forms `\align` and `\endalign` spelt out.
 fn environment_code(cursor: &mut Cursor) -> Option<String> {
     let code = body(cursor)?;
-    let spelt_out =
-        tex::tokens(&code).map(|(_, token)| match (token.strip_prefix("\\end"), token.strip_prefix('\\')) {
+    let spelt_out = tex::tokens(&code).map(|(_, token)| {
+        match (token.strip_prefix("\\end"), token.strip_prefix('\\')) {
             (Some(name), _) if is_display_only(name) => environment_key("\\end", name),
             (_, Some(name)) if is_display_only(name) => environment_key("\\begin", name),
             _ => token.to_owned(),
-        });
+        }
+    });
     Some(spelt_out.collect())
 }

@@ -14,8 +14,12 @@ use crate::span::Span;
 pub type Call<'a> = (&'a str, Vec<Argument<'a>>);
 
 pub fn expand(formula: &Mapped, macros: &Macros, budget: &mut usize) -> Result<Mapped, Limit> {
-    let token =
-        |(at, text): (usize, _)| Token { text, span: Span::new(at, at + str::len(text)), depth: 0, is_final: false };
+    let token = |(at, text): (usize, _)| Token {
+        text,
+        span: Span::new(at, at + str::len(text)),
+        depth: 0,
+        is_final: false,
+    };
     let mut input: Vec<Token> = tex::tokens(formula.text()).map(token).collect();
     input.reverse();
     let (allowance, limit) = if *budget < limits::FORMULA_EXPANSION_BYTES {
@@ -23,7 +27,13 @@ pub fn expand(formula: &Mapped, macros: &Macros, budget: &mut usize) -> Result<M
     } else {
         (limits::FORMULA_EXPANSION_BYTES, Limit::FormulaExpansion)
     };
-    let mut expander = Expander { macros, input, output: Output::default(), allowance, limit };
+    let mut expander = Expander {
+        macros,
+        input,
+        output: Output::default(),
+        allowance,
+        limit,
+    };
     let outcome = expander.run();
     *budget -= allowance - expander.allowance;
     outcome.map(|()| expander.output.mapped(formula))
@@ -51,12 +61,15 @@ impl<'a> Expander<'a> {
 
     /// Replaces a call in the input with its expansion, if the command is a macro that has its arguments.
     fn expand_command(&mut self, command: Token<'a>) -> Result<bool, Limit> {
-        let mut arguments = Arguments { rest: &self.input, cost: 0 };
+        let mut arguments = Arguments {
+            rest: &self.input,
+            cost: 0,
+        };
         let meaning = meaning(self.macros, command.text, &mut arguments);
         let call = match meaning {
-            Some(Macro::Template(template)) => {
-                arguments.for_parameters(&template.parameters).map(|arguments| (template.body.as_str(), arguments))
-            }
+            Some(Macro::Template(template)) => arguments
+                .for_parameters(&template.parameters)
+                .map(|arguments| (template.body.as_str(), arguments)),
             Some(Macro::Primitive(name)) => Some((name.as_str(), Vec::new())),
             Some(Macro::Variadic(read)) => read(&mut arguments),
             Some(Macro::Opaque) | None => None,
@@ -67,25 +80,43 @@ impl<'a> Expander<'a> {
         if command.depth == limits::MACRO_DEPTH {
             return Err(Limit::MacroDepth);
         }
-        let span = self.input.drain(unread..).fold(command.span, |span, token| span.join(token.span));
+        let span = self
+            .input
+            .drain(unread..)
+            .fold(command.span, |span, token| span.join(token.span));
         let is_final = matches!(meaning, Some(Macro::Primitive(_)));
-        let model = Token { text: "", span, depth: command.depth + 1, is_final };
+        let model = Token {
+            text: "",
+            span,
+            depth: command.depth + 1,
+            is_final,
+        };
         let expansion = self.substitute(call, model)?;
         // A lone token needs no braces, and may be waiting for arguments of its own.
         let needs_braces = self.output.awaited > 0 && expansion.len() > 1;
-        self.input.extend(needs_braces.then_some(Token { text: "}", ..model }));
+        self.input
+            .extend(needs_braces.then_some(Token { text: "}", ..model }));
         self.input.extend(expansion.into_iter().rev());
-        self.input.extend(needs_braces.then_some(Token { text: "{", ..model }));
+        self.input
+            .extend(needs_braces.then_some(Token { text: "{", ..model }));
         Ok(true)
     }
 
-    fn substitute(&mut self, (body, arguments): Call<'a>, model: Token<'a>) -> Result<Vec<Token<'a>>, Limit> {
+    fn substitute(
+        &mut self,
+        (body, arguments): Call<'a>,
+        model: Token<'a>,
+    ) -> Result<Vec<Token<'a>>, Limit> {
         self.spend(body.len() + 1)?;
         let lexed = |text: &'a str| tex::tokens(text).map(move |(_, text)| Token { text, ..model });
         let (mut expansion, mut body) = (Vec::new(), lexed(body).peekable());
         while let Some(token) = body.next() {
-            let number = body.peek().filter(|_| token.text == "#").and_then(|digit| digit.text.parse::<usize>().ok());
-            let Some(argument) = number.and_then(|number| arguments.get(number.checked_sub(1)?)) else {
+            let number = body
+                .peek()
+                .filter(|_| token.text == "#")
+                .and_then(|digit| digit.text.parse::<usize>().ok());
+            let Some(argument) = number.and_then(|number| arguments.get(number.checked_sub(1)?))
+            else {
                 expansion.push(token);
                 continue;
             };
@@ -114,8 +145,17 @@ fn meaning<'a>(macros: &'a Macros, command: &str, arguments: &mut Arguments) -> 
     if !matches!(command, "\\begin" | "\\end") {
         return macros.get(command);
     }
-    let Argument::Given(name) = arguments.group()? else { return None };
-    macros.environment(command, &name.iter().rev().map(|token| token.text).collect::<String>())
+    let Argument::Given(name) = arguments.group()? else {
+        return None;
+    };
+    macros.environment(
+        command,
+        &name
+            .iter()
+            .rev()
+            .map(|token| token.text)
+            .collect::<String>(),
+    )
 }
 
 #[derive(Default)]
@@ -148,17 +188,29 @@ impl<'a> Output<'a> {
             (0, _) | (_, 0) => false,
             _ => left.span == right.span && !would_glue(left, right),
         };
-        let (mut mapped, mut previous, mut origins) = (Mapped::default(), None, FxHashMap::default());
+        let (mut mapped, mut previous, mut origins) =
+            (Mapped::default(), None, FxHashMap::default());
         for run in self.tokens.chunk_by(are_one_run) {
             let (first, last) = (&run[0], &run[run.len() - 1]);
-            if previous.replace(last).is_some_and(|previous| would_glue(previous, first)) {
-                mapped.push_replacement(" ", formula.origin(Span::new(first.span.start, first.span.start)));
+            if previous
+                .replace(last)
+                .is_some_and(|previous| would_glue(previous, first))
+            {
+                mapped.push_replacement(
+                    " ",
+                    formula.origin(Span::new(first.span.start, first.span.start)),
+                );
             }
             if first.depth == 0 {
                 mapped.push_slice(formula, first.span.join(last.span));
             } else {
-                let origin = *origins.entry(first.span).or_insert_with(|| formula.origin(first.span));
-                mapped.push_replacement(&run.iter().map(|token| token.text).collect::<String>(), origin);
+                let origin = *origins
+                    .entry(first.span)
+                    .or_insert_with(|| formula.origin(first.span));
+                mapped.push_replacement(
+                    &run.iter().map(|token| token.text).collect::<String>(),
+                    origin,
+                );
             }
         }
         mapped
@@ -166,15 +218,20 @@ impl<'a> Output<'a> {
 }
 
 fn would_glue(left: &Token, right: &Token) -> bool {
-    tex::is_control_word(left.text) && right.text.starts_with(|first: char| first.is_ascii_alphabetic())
+    tex::is_control_word(left.text)
+        && right
+            .text
+            .starts_with(|first: char| first.is_ascii_alphabetic())
 }
 
 /// How many arguments of a standard command may be written without braces.
 fn arity(token: &str) -> usize {
     match token {
-        "\\frac" | "\\dfrac" | "\\tfrac" | "\\cfrac" | "\\nicefrac" | "\\binom" | "\\dbinom" | "\\tbinom" => 2,
-        "^" | "_" | "\\sqrt" | "\\hat" | "\\widehat" | "\\bar" | "\\overline" | "\\tilde" | "\\widetilde" | "\\vec"
-        | "\\dot" | "\\ddot" | "\\mathbf" | "\\mathrm" | "\\mathcal" | "\\boldsymbol" | "\\bm" => 1,
+        "\\frac" | "\\dfrac" | "\\tfrac" | "\\cfrac" | "\\nicefrac" | "\\binom" | "\\dbinom"
+        | "\\tbinom" => 2,
+        "^" | "_" | "\\sqrt" | "\\hat" | "\\widehat" | "\\bar" | "\\overline" | "\\tilde"
+        | "\\widetilde" | "\\vec" | "\\dot" | "\\ddot" | "\\mathbf" | "\\mathrm" | "\\mathcal"
+        | "\\boldsymbol" | "\\bm" => 1,
         _ => 0,
     }
 }

@@ -111,7 +111,10 @@ static BUILT_IN: LazyLock<Macros> = LazyLock::new(|| {
     let (mut macros, mut cursor) = (Macros::default(), Cursor::new(include_str!("built_in.tex")));
     while !cursor.skip_blanks().rest().is_empty() {
         let command = cursor.token();
-        Definition::read(&mut cursor, command).iter().flatten().for_each(|definition| macros.define(definition));
+        Definition::read(&mut cursor, command)
+            .iter()
+            .flatten()
+            .for_each(|definition| macros.define(definition));
     }
     for (command, reader) in physics::VARIADIC {
         macros.bind(command, Arc::new(Macro::Variadic(*reader)));
@@ -133,19 +136,25 @@ impl Macros {
 
     pub fn define(&mut self, definition: &Definition) {
         let command = definition.command.as_str();
-        if command.strip_prefix('\\').is_some_and(|name| FIXED.contains(&name)) {
+        if command
+            .strip_prefix('\\')
+            .is_some_and(|name| FIXED.contains(&name))
+        {
             return;
         }
         let meaning = match &definition.binding {
             Binding::Fallback(_) if self.defined(command).is_some() => return,
             Binding::Meaning(meaning) | Binding::Fallback(meaning) => Arc::clone(meaning),
-            Binding::Alias(other) => {
-                self.shared(other).cloned().unwrap_or_else(|| Arc::new(Macro::Primitive(other.clone())))
-            }
+            Binding::Alias(other) => self
+                .shared(other)
+                .cloned()
+                .unwrap_or_else(|| Arc::new(Macro::Primitive(other.clone()))),
             Binding::Expanded(body) => {
                 // The budget is small because a file may make any number of such definitions.
                 let expanded = self.expand(Mapped::verbatim(body, 0), &mut (1024 + body.len()));
-                Arc::new(expanded.map_or(Macro::Opaque, |body| Macro::template(Vec::new(), body.text().to_owned())))
+                Arc::new(expanded.map_or(Macro::Opaque, |body| {
+                    Macro::template(Vec::new(), body.text().to_owned())
+                }))
             }
         };
         self.bind(command, meaning);
@@ -157,7 +166,8 @@ impl Macros {
 
     /// What `\begin` or `\end` stands for with the name of one of the user's environments.
     pub fn environment(&self, command: &str, name: &str) -> Option<&Macro> {
-        self.defined(&environment_key(command, name)).map(Arc::as_ref)
+        self.defined(&environment_key(command, name))
+            .map(Arc::as_ref)
     }
 
     /// A text with its macros expanded. `budget` falls by the bytes that they read and wrote.
@@ -165,8 +175,8 @@ impl Macros {
         let mut cursor = Cursor::new(text.text());
         while let Some((_, command)) = cursor.token_at(|byte| byte == b'\\') {
             let name = || cursor.rest().strip_prefix('{')?.split(['}', '\\']).next();
-            let is_wrapper =
-                command == "\\begin" && name().is_some_and(|name| self.environment(command, name).is_some());
+            let is_wrapper = command == "\\begin"
+                && name().is_some_and(|name| self.environment(command, name).is_some());
             if is_wrapper || self.get(command).is_some() {
                 return expansion::expand(&text, self, budget);
             }
@@ -176,22 +186,32 @@ impl Macros {
 
     fn bind(&mut self, command: &str, meaning: Arc<Macro>) {
         let time = self.tick();
-        self.meanings.entry(command.to_owned()).or_default().push((time, meaning));
+        self.meanings
+            .entry(command.to_owned())
+            .or_default()
+            .push((time, meaning));
     }
 
     fn shared(&self, command: &str) -> Option<&Arc<Macro>> {
-        self.defined(command).or_else(|| BUILT_IN.meaning_at(command, usize::MAX))
+        self.defined(command)
+            .or_else(|| BUILT_IN.meaning_at(command, usize::MAX))
     }
 
     /// The meaning that the user gave to a command.
     fn defined(&self, command: &str) -> Option<&Arc<Macro>> {
-        let inherited = || self.inherited.iter().find_map(|(macros, time)| macros.meaning_at(command, *time));
+        let inherited = || {
+            self.inherited
+                .iter()
+                .find_map(|(macros, time)| macros.meaning_at(command, *time))
+        };
         self.meaning_at(command, usize::MAX).or_else(inherited)
     }
 
     fn meaning_at(&self, command: &str, time: usize) -> Option<&Arc<Macro>> {
         let meanings = self.meanings.get(command)?;
-        meanings[..meanings.partition_point(|(since, _)| *since < time)].last().map(|(_, meaning)| meaning)
+        meanings[..meanings.partition_point(|(since, _)| *since < time)]
+            .last()
+            .map(|(_, meaning)| meaning)
     }
 }
 
@@ -214,7 +234,12 @@ impl Macro {
                 _ => {}
             }
         }
-        Macro::Template(Template { parameters, body, opens_display, closes_display })
+        Macro::Template(Template {
+            parameters,
+            body,
+            opens_display,
+            closes_display,
+        })
     }
 
     pub fn opens_display(&self) -> bool {
@@ -232,7 +257,9 @@ impl Macro {
 
     /// Moves past the bracketed arguments of a call in running text.
     pub fn skip_arguments(&self, cursor: &mut Cursor) {
-        let Macro::Template(template) = self else { return };
+        let Macro::Template(template) = self else {
+            return;
+        };
         for parameter in &template.parameters {
             match parameter {
                 Parameter::Optional(_) => cursor.optional(),

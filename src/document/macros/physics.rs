@@ -24,10 +24,19 @@ pub const VARIADIC: &[(&str, Reader)] = &[
     ("\\comm", |input| pair(input, r"\left[ #1, #2 \right]")),
     ("\\acomm", |input| pair(input, r"\left\{ #1, #2 \right\}")),
     ("\\bra", bra),
-    ("\\ket", |input| groups(input, &[r"\left| #1 \right\rangle"])),
+    ("\\ket", |input| {
+        groups(input, &[r"\left| #1 \right\rangle"])
+    }),
     ("\\braket", braket),
-    ("\\ketbra", |input| groups(input, &[r"\ket{#1} \bra{#1}", r"\ket{#1} \bra{#2}"])),
-    ("\\expval", |input| groups(input, &[r"\left\langle #1 \right\rangle", r"\mel{#2}{#1}{#2}"])),
+    ("\\ketbra", |input| {
+        groups(input, &[r"\ket{#1} \bra{#1}", r"\ket{#1} \bra{#2}"])
+    }),
+    ("\\expval", |input| {
+        groups(
+            input,
+            &[r"\left\langle #1 \right\rangle", r"\mel{#2}{#1}{#2}"],
+        )
+    }),
     ("\\mel", matrix_element),
 ];
 
@@ -46,41 +55,79 @@ fn pair<'a>(input: &mut Arguments<'_, 'a>, body: &'static str) -> Option<Call<'a
     Some((body, vec![input.required()?, input.required()?]))
 }
 
-fn derivative<'a>(input: &mut Arguments<'_, 'a>, sign: &'static str, may_be_mixed: bool) -> Option<Call<'a>> {
+fn derivative<'a>(
+    input: &mut Arguments<'_, 'a>,
+    sign: &'static str,
+    may_be_mixed: bool,
+) -> Option<Call<'a>> {
     input.eat("*");
     let order = input.optional();
     let (bodies, most): ([&str; 3], usize) = match order {
-        Some(_) => ([r"\frac{#1^{#2}}{#1 #3^{#2}}", r"\frac{#1^{#2} #3}{#1 #4^{#2}}", ""], 2),
+        Some(_) => (
+            [
+                r"\frac{#1^{#2}}{#1 #3^{#2}}",
+                r"\frac{#1^{#2} #3}{#1 #4^{#2}}",
+                "",
+            ],
+            2,
+        ),
         None => (
-            [r"\frac{#1}{#1 #3}", r"\frac{#1 #3}{#1 #4}", r"\frac{#1^2 #3}{#1 #4 #1 #5}"],
+            [
+                r"\frac{#1}{#1 #3}",
+                r"\frac{#1 #3}{#1 #4}",
+                r"\frac{#1^2 #3}{#1 #4 #1 #5}",
+            ],
             2 + usize::from(may_be_mixed),
         ),
     };
     let (body, operands) = groups(input, &bodies[..most])?;
-    Some((body, [vec![Supplied(sign), order.unwrap_or(Supplied(""))], operands].concat()))
+    Some((
+        body,
+        [
+            vec![Supplied(sign), order.unwrap_or(Supplied(""))],
+            operands,
+        ]
+        .concat(),
+    ))
 }
 
 fn differential<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
     Some(match (input.optional(), input.group()) {
-        (Some(order), variable) => (r"\mathrm{d}^{#1} #2", vec![order, variable.unwrap_or(Supplied(""))]),
+        (Some(order), variable) => (
+            r"\mathrm{d}^{#1} #2",
+            vec![order, variable.unwrap_or(Supplied(""))],
+        ),
         (None, Some(variable)) => (r"\mathrm{d} #1", vec![variable]),
         (None, None) => (r"\mathrm{d}", Vec::new()),
     })
 }
 
 /// The body for whichever of these pairs of delimiters encloses the argument.
-fn delimited<'a>(input: &mut Arguments<'_, 'a>, forms: &[(&str, &str, &'static str)]) -> Option<Call<'a>> {
-    forms.iter().find_map(|(open, close, body)| Some((*body, vec![input.enclosed(open, close)?])))
+fn delimited<'a>(
+    input: &mut Arguments<'_, 'a>,
+    forms: &[(&str, &str, &'static str)],
+) -> Option<Call<'a>> {
+    forms
+        .iter()
+        .find_map(|(open, close, body)| Some((*body, vec![input.enclosed(open, close)?])))
 }
 
 fn quantity<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
     // With two groups this is the number and unit of the `siunitx` package.
-    if input.attempt(|input| input.group().and_then(|_| input.group())).is_some() {
+    if input
+        .attempt(|input| input.group().and_then(|_| input.group()))
+        .is_some()
+    {
         return None;
     }
     delimited(
         input,
-        &[("(", ")", r"\pqty{#1}"), ("[", "]", r"\bqty{#1}"), ("|", "|", r"\vqty{#1}"), ("{", "}", r"\Bqty{#1}")],
+        &[
+            ("(", ")", r"\pqty{#1}"),
+            ("[", "]", r"\bqty{#1}"),
+            ("|", "|", r"\vqty{#1}"),
+            ("{", "}", r"\Bqty{#1}"),
+        ],
     )
 }
 
@@ -89,7 +136,9 @@ fn evaluation<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
     input.eat("*");
     match input.group() {
         Some(argument) => Some((BAR, vec![argument])),
-        None => (input.eat("(") || input.eat("[")).then(|| Some((BAR, vec![input.until("", "|")?])))?,
+        None => {
+            (input.eat("(") || input.eat("[")).then(|| Some((BAR, vec![input.until("", "|")?])))?
+        }
     }
 }
 
@@ -98,23 +147,44 @@ fn matrix<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
     input.eat("*");
     delimited(
         input,
-        &[("(", ")", r"\pmqty{#1}"), ("[", "]", r"\bmqty{#1}"), ("|", "|", r"\vmqty{#1}"), ("{", "}", BARE)],
+        &[
+            ("(", ")", r"\pmqty{#1}"),
+            ("[", "]", r"\bmqty{#1}"),
+            ("|", "|", r"\vmqty{#1}"),
+            ("{", "}", BARE),
+        ],
     )
 }
 
 fn bra<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
     let (body, mut arguments) = groups(input, &[r"\left\langle #1 \right|"])?;
-    let ket = input.attempt(|input| input.eat("\\ket").then(|| groups(input, &[INNER_PRODUCT]))?);
-    let Some((joined, right)) = ket else { return Some((body, arguments)) };
+    let ket = input.attempt(|input| {
+        input
+            .eat("\\ket")
+            .then(|| groups(input, &[INNER_PRODUCT]))?
+    });
+    let Some((joined, right)) = ket else {
+        return Some((body, arguments));
+    };
     arguments.extend(right);
     Some((joined, arguments))
 }
 
 /// The `braket` package has a command of the same name, whose one argument holds the bar.
 fn braket<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
-    let (body, arguments) = groups(input, &[r"\left\langle #1 | #1 \right\rangle", INNER_PRODUCT])?;
+    let (body, arguments) = groups(
+        input,
+        &[r"\left\langle #1 | #1 \right\rangle", INNER_PRODUCT],
+    )?;
     let has_bar = matches!(&arguments[..], [only] if only.holds(&["|", "\\vert", "\\mid"]));
-    Some((if has_bar { r"\left\langle #1 \right\rangle" } else { body }, arguments))
+    Some((
+        if has_bar {
+            r"\left\langle #1 \right\rangle"
+        } else {
+            body
+        },
+        arguments,
+    ))
 }
 
 fn matrix_element<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {

@@ -19,7 +19,10 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(text: &'a str) -> Line<'a> {
-        Line { rest: text, spare: 0 }
+        Line {
+            rest: text,
+            spare: 0,
+        }
     }
 
     pub fn rest(self) -> &'a str {
@@ -97,8 +100,11 @@ impl Containers {
                 self.0.push(Container::Indented(indentation + marker + gap));
                 line = Line::new(item);
             } else {
-                if admonition(content).is_some() || (content.starts_with("[^") && content.contains("]:")) {
-                    self.0.push(Container::Indented(indentation + BLOCK_COLUMNS));
+                if admonition(content).is_some()
+                    || (content.starts_with("[^") && content.contains("]:"))
+                {
+                    self.0
+                        .push(Container::Indented(indentation + BLOCK_COLUMNS));
                 }
                 break;
             }
@@ -114,13 +120,18 @@ impl Containers {
 
     /// A formula without the quote marks at the start of its later lines.
     pub fn unquote(&self, formula: Mapped) -> Mapped {
-        let depth = self.0.iter().filter(|container| **container == Container::Quote).count();
+        let depth = self
+            .0
+            .iter()
+            .filter(|container| **container == Container::Quote)
+            .count();
         if depth == 0 {
             return formula;
         }
         let (mut edits, mut start) = (Vec::new(), 0);
         for text in formula.text().split_inclusive('\n') {
-            let inside = (0..depth).fold(Line::new(text), |line, _| line.unquoted().unwrap_or(line));
+            let inside =
+                (0..depth).fold(Line::new(text), |line, _| line.unquoted().unwrap_or(line));
             if start > 0 {
                 edits.push((Span::new(start, start + text.len() - inside.rest.len()), ""));
             }
@@ -135,7 +146,11 @@ impl Containers {
             let mut inside = line;
             line = match container {
                 Container::Quote if let Some(inside) = line.unquoted() => inside,
-                Container::Indented(width) if inside.unindent(*width) || inside.content().is_empty() => inside,
+                Container::Indented(width)
+                    if inside.unindent(*width) || inside.content().is_empty() =>
+                {
+                    inside
+                }
                 _ => return (line, index),
             };
         }
@@ -156,7 +171,10 @@ fn list_marker(content: &str) -> Option<usize> {
     let is_label = |label: &str| match label.as_bytes() {
         [] => false,
         [only] => only.is_ascii_alphanumeric() || *only == b'#',
-        label => label.iter().all(u8::is_ascii_digit) || label.iter().all(|numeral| b"ivx".contains(numeral)),
+        label => {
+            label.iter().all(u8::is_ascii_digit)
+                || label.iter().all(|numeral| b"ivx".contains(numeral))
+        }
     };
     let label = marker.trim_start_matches('(').strip_suffix(['.', ')']);
     (matches!(marker, "-" | "+" | "*" | ":") || label.is_some_and(is_label)).then_some(marker.len())
@@ -165,7 +183,9 @@ fn list_marker(content: &str) -> Option<usize> {
 /// The kind and the title of the MkDocs admonition or tab that a line starts.
 pub fn admonition(content: &str) -> Option<(&str, &str)> {
     let is_tab = content.starts_with("=== \"");
-    let header = ["!!!", "???+", "???"].iter().find_map(|marker| content.strip_prefix(marker));
+    let header = ["!!!", "???+", "???"]
+        .iter()
+        .find_map(|marker| content.strip_prefix(marker));
     let header = header.or_else(|| is_tab.then(|| &content[3..]))?.trim();
     let (kind, title) = header.split_once('"').unwrap_or((header, header));
     Some((kind.trim(), title.trim_end_matches('"')))

@@ -13,7 +13,8 @@ pub fn unescape(formula: Mapped, is_display: bool, has_doubled_delimiters: bool)
     let has_doubles = text.contains(r"\\");
     let has_no_rows = !is_display && !text.contains(r"\begin") && !text.contains(r"\substack");
     let doubles_words = has_doubles && doubles_every_word(text, has_no_rows);
-    let doubles_signs = has_doubles && (doubles_words || has_doubled_delimiters || has_no_rows || doubles_signs(text));
+    let doubles_signs = has_doubles
+        && (doubles_words || has_doubled_delimiters || has_no_rows || doubles_signs(text));
 
     let (mut cursor, mut edits, mut name_end) = (Cursor::new(text), Vec::new(), 0);
     while let Some((start, token)) = cursor.token_at(|byte| matches!(byte, b'\\' | b'&')) {
@@ -21,7 +22,13 @@ pub fn unescape(formula: Mapped, is_display: bool, has_doubled_delimiters: bool)
         let replacement: Cow<str> = match token {
             r"\\" if cursor.eat(r"\\") => r"\\".into(),
             // Markdown makes two backslashes of three, if nothing follows them.
-            r"\\" if next == '\\' && cursor.rest()[1..].starts_with(['\r', '\n']) && cursor.eat("\\") => r"\\".into(),
+            r"\\"
+                if next == '\\'
+                    && cursor.rest()[1..].starts_with(['\r', '\n'])
+                    && cursor.eat("\\") =>
+            {
+                r"\\".into()
+            }
             r"\\" if doubles_signs && "{},;:!|%#$".contains(next) => "\\".into(),
             r"\\" if doubles_words && next.is_ascii_alphabetic() => "\\".into(),
             r"\_" if start >= name_end => "_".into(),
@@ -45,25 +52,38 @@ pub fn unescape(formula: Mapped, is_display: bool, has_doubled_delimiters: bool)
 
 /// Whether there is a `\\` that makes no sense as a row break.
 fn doubles_signs(text: &str) -> bool {
-    let has_doubled_percent =
-        text.match_indices(r"\\%").any(|(at, _)| text[..at].ends_with(|last: char| last.is_ascii_digit()));
+    let has_doubled_percent = text
+        .match_indices(r"\\%")
+        .any(|(at, _)| text[..at].ends_with(|last: char| last.is_ascii_digit()));
     has_doubled_percent
         || (text.contains(r"\\{") && text.contains(r"\\}"))
-        || [r"\\\\", r"\\,", r"\\;", r"\\!", r"\left\\", r"\right\\"].iter().any(|sign| text.contains(sign))
+        || [r"\\\\", r"\\,", r"\\;", r"\\!", r"\left\\", r"\right\\"]
+            .iter()
+            .any(|sign| text.contains(sign))
 }
 
 /// Whether commands are written as `\\frac`. Rows may start with a letter or two, but hardly with more.
 fn doubles_every_word(text: &str, has_no_rows: bool) -> bool {
     let fewest_letters = if has_no_rows { 2 } else { 3 };
     let is_doubled_word = |(at, token): (usize, &str)| {
-        token == r"\\" && text[at + 2..].bytes().take_while(u8::is_ascii_alphabetic).count() >= fewest_letters
+        token == r"\\"
+            && text[at + 2..]
+                .bytes()
+                .take_while(u8::is_ascii_alphabetic)
+                .count()
+                >= fewest_letters
     };
-    !tex::tokens(text).any(|(_, token)| tex::is_control_word(token)) && tex::tokens(text).any(is_doubled_word)
+    !tex::tokens(text).any(|(_, token)| tex::is_control_word(token))
+        && tex::tokens(text).any(is_doubled_word)
 }
 
 /// What the HTML entity whose `&` was just read stands for.
 fn entity(cursor: &mut Cursor) -> Option<String> {
-    let length = cursor.rest().bytes().take(MOST_ENTITY_BYTES).position(|byte| byte == b';')?;
+    let length = cursor
+        .rest()
+        .bytes()
+        .take(MOST_ENTITY_BYTES)
+        .position(|byte| byte == b';')?;
     let entity = &cursor.text[cursor.at - 1..=cursor.at + length];
     cursor.at += length + 1;
     let decoded = html_escape::decode_html_entities(entity);

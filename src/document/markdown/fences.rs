@@ -45,28 +45,45 @@ const PROSE_DIRECTIVES: &[&str] = &[
 
 impl<'a> Fence<'a> {
     pub fn opened_by(line: &'a str) -> Option<Fence<'a>> {
-        let marker = line.chars().next().filter(|first| matches!(first, '`' | '~' | ':'))?;
+        let marker = line
+            .chars()
+            .next()
+            .filter(|first| matches!(first, '`' | '~' | ':'))?;
         let info = line.trim_start_matches(marker);
         let length = line.len() - info.len();
-        (length >= 3 && !(marker == '`' && info.contains('`'))).then_some(Fence { marker, length, info })
+        (length >= 3 && !(marker == '`' && info.contains('`'))).then_some(Fence {
+            marker,
+            length,
+            info,
+        })
     }
 
     pub fn is_closed_by(&self, line: &str) -> bool {
-        let is_like =
-            |other: Fence| other.marker == self.marker && other.length >= self.length && other.info.trim().is_empty();
+        let is_like = |other: Fence| {
+            other.marker == self.marker
+                && other.length >= self.length
+                && other.info.trim().is_empty()
+        };
         Fence::opened_by(line).is_some_and(is_like)
     }
 
     /// The language or directive; for a Quarto label such as `{#thm-mean}`, its kind.
     pub fn name(&self) -> &'a str {
         let info = self.info.trim_start().trim_start_matches(['{', '.']);
-        let name = info.split(|end: char| end.is_whitespace() || matches!(end, '}' | ',')).next().unwrap_or(info);
-        name.strip_prefix('#').and_then(|label| label.split('-').next()).unwrap_or(name)
+        let name = info
+            .split(|end: char| end.is_whitespace() || matches!(end, '}' | ','))
+            .next()
+            .unwrap_or(info);
+        name.strip_prefix('#')
+            .and_then(|label| label.split('-').next())
+            .unwrap_or(name)
     }
 
     /// What follows a directive's name, up to the end of the line.
     pub fn argument(&self) -> &'a str {
-        self.info.split_once('}').map_or("", |(_, argument)| argument)
+        self.info
+            .split_once('}')
+            .map_or("", |(_, argument)| argument)
     }
 
     pub fn kind(&self) -> Kind {

@@ -10,7 +10,15 @@ use crate::document::tex::{self, Cursor};
 use crate::span::Span;
 
 /// The HTML elements, Liquid tags and Hugo shortcodes that hold code or comments.
-const HIDDEN: &[&str] = &["pre", "code", "script", "style", "svg", "highlight", "comment"];
+const HIDDEN: &[&str] = &[
+    "pre",
+    "code",
+    "script",
+    "style",
+    "svg",
+    "highlight",
+    "comment",
+];
 
 impl Reader<'_, '_> {
     /// Reads up to the next line break outside a formula, a code span or a comment.
@@ -30,7 +38,9 @@ impl Reader<'_, '_> {
                 "]" if self.cursor.eat("(http") => drop(self.cursor.until(")")),
                 "]" => {}
                 "\\\\" => self.doubled_delimiter(),
-                "$" if let Some(content) = self.cursor.attempt(github_math) => self.literal_formula(content, false),
+                "$" if let Some(content) = self.cursor.attempt(github_math) => {
+                    self.literal_formula(content, false)
+                }
                 _ => self.tex(start, token),
             }
         }
@@ -40,20 +50,32 @@ impl Reader<'_, '_> {
         let after_token = self.cursor.at;
         match delimiters::formula(&mut self.cursor, start, token, Host::Markdown) {
             // In Markdown, `\[` and `\(` are also the way to write plain brackets.
-            Some(Found::Formula { content, .. }) if is_bracketed_text(token, &self.cursor.text[content.range()]) => {
+            Some(Found::Formula { content, .. })
+                if is_bracketed_text(token, &self.cursor.text[content.range()]) =>
+            {
                 self.cursor.at = after_token;
             }
-            Some(Found::Unclosed(_)) if token == "\\[" && !self.cursor.rest().starts_with(char::is_whitespace) => {}
-            Some(Found::Formula { content, is_display }) => self.escaped_formula(content, is_display, false),
+            Some(Found::Unclosed(_))
+                if token == "\\[" && !self.cursor.rest().starts_with(char::is_whitespace) => {}
+            Some(Found::Formula {
+                content,
+                is_display,
+            }) => self.escaped_formula(content, is_display, false),
             Some(Found::Unclosed(opener)) => self.builder.unclosed(self.file, opener),
-            None => self.builder.define(&Definition::read(&mut self.cursor, token).unwrap_or_default()),
+            None => self
+                .builder
+                .define(&Definition::read(&mut self.cursor, token).unwrap_or_default()),
         }
     }
 
     fn doubled_delimiter(&mut self) {
-        for (bracket, open, close, is_display) in [("(", r"\\(", r"\\)", false), ("[", r"\\[", r"\\]", true)] {
+        for (bracket, open, close, is_display) in
+            [("(", r"\\(", r"\\)", false), ("[", r"\\[", r"\\]", true)]
+        {
             if self.cursor.eat(bracket) {
-                if let Some(content) = delimiters::between(&mut self.cursor, open, close, Host::Markdown) {
+                if let Some(content) =
+                    delimiters::between(&mut self.cursor, open, close, Host::Markdown)
+                {
                     self.escaped_formula(content, is_display, true);
                 }
                 return;
@@ -63,12 +85,20 @@ impl Reader<'_, '_> {
 
     /// A formula that has to get past a Markdown parser, and so may be escaped.
     fn escaped_formula(&mut self, content: Span, is_display: bool, has_doubled_delimiters: bool) {
-        let text = unescape(self.containers.unquote(self.file.slice(content)), is_display, has_doubled_delimiters);
+        let text = unescape(
+            self.containers.unquote(self.file.slice(content)),
+            is_display,
+            has_doubled_delimiters,
+        );
         self.builder.formula(text, is_display, Host::Markdown);
     }
 
     fn literal_formula(&mut self, content: Span, is_display: bool) {
-        self.builder.formula(self.containers.unquote(self.file.slice(content)), is_display, Host::Markdown);
+        self.builder.formula(
+            self.containers.unquote(self.file.slice(content)),
+            is_display,
+            Host::Markdown,
+        );
     }
 
     fn backticks(&mut self, start: usize) {
@@ -83,9 +113,14 @@ impl Reader<'_, '_> {
     fn html(&mut self, start: usize) {
         if self.cursor.eat("!--") {
             if let Some(inside) = self.cursor.until("-->") {
-                self.builder.comment(self.file, self.cursor.since(start), inside);
+                self.builder
+                    .comment(self.file, self.cursor.since(start), inside);
             }
-        } else if let Some(name) = self.cursor.rest().split(|end: char| !end.is_ascii_alphabetic()).next()
+        } else if let Some(name) = self
+            .cursor
+            .rest()
+            .split(|end: char| !end.is_ascii_alphabetic())
+            .next()
             && HIDDEN.contains(&name)
         {
             self.cursor.until(&format!("</{name}>"));
@@ -101,12 +136,16 @@ impl Reader<'_, '_> {
         let (name, parameters) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
         if name == "include" {
             let origin = self.file.origin(self.cursor.since(start));
-            self.builder.include(&[Include::new(parameters, "md")], origin);
+            self.builder
+                .include(&[Include::new(parameters, "md")], origin);
         } else if (name == "katex" || HIDDEN.contains(&name))
             && let Some(content) = self.cursor.attempt(|cursor| tag_content(cursor, name))
             && name == "katex"
         {
-            self.literal_formula(content, parameters.contains("display") && !parameters.contains("false"));
+            self.literal_formula(
+                content,
+                parameters.contains("display") && !parameters.contains("false"),
+            );
         }
     }
 }
@@ -126,12 +165,17 @@ fn code_span(cursor: &mut Cursor) -> Option<Span> {
     cursor.attempt(|cursor| {
         let start = cursor.at;
         loop {
-            cursor.at += cursor.rest().find(['`', '\n']).unwrap_or(cursor.rest().len());
+            cursor.at += cursor
+                .rest()
+                .find(['`', '\n'])
+                .unwrap_or(cursor.rest().len());
             let end = cursor.at;
             if run(cursor) == length {
                 return Some(Span::new(start, end));
             }
-            if cursor.at == end && (!cursor.eat("\n") || tex::first_line(cursor.rest()).trim().is_empty()) {
+            if cursor.at == end
+                && (!cursor.eat("\n") || tex::first_line(cursor.rest()).trim().is_empty())
+            {
                 return None;
             }
         }
@@ -140,12 +184,18 @@ fn code_span(cursor: &mut Cursor) -> Option<Span> {
 
 /// The rest of GitHub's dollar signs around a code span.
 fn github_math(cursor: &mut Cursor) -> Option<Span> {
-    cursor.rest().starts_with('`').then(|| code_span(cursor))?.filter(|_| cursor.eat("$"))
+    cursor
+        .rest()
+        .starts_with('`')
+        .then(|| code_span(cursor))?
+        .filter(|_| cursor.eat("$"))
 }
 
 /// The inside of the Hugo shortcode or the Liquid tag at the cursor.
 fn template_tag<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
-    let (_, close) = [("{{<", ">}}"), ("{{%", "%}}"), ("{%", "%}")].into_iter().find(|(open, _)| cursor.eat(open))?;
+    let (_, close) = [("{{<", ">}}"), ("{{%", "%}}"), ("{%", "%}")]
+        .into_iter()
+        .find(|(open, _)| cursor.eat(open))?;
     let inside = &cursor.text[cursor.until(close)?.range()];
     (!inside.contains('\n')).then(|| inside.trim_matches('-').trim())
 }
@@ -157,7 +207,13 @@ fn tag_content(cursor: &mut Cursor, name: &str) -> Option<Span> {
         let (end, _) = cursor.token_at(|byte| byte == b'{')?;
         cursor.at = end;
         match cursor.attempt(template_tag) {
-            Some(tag) if tag.strip_prefix('/').or(tag.strip_prefix("end")).map(str::trim) == Some(name) => {
+            Some(tag)
+                if tag
+                    .strip_prefix('/')
+                    .or(tag.strip_prefix("end"))
+                    .map(str::trim)
+                    == Some(name) =>
+            {
                 return Some(Span::new(start, end));
             }
             Some(tag) if tag.starts_with(name) => return None,

@@ -22,7 +22,15 @@ pub fn read(file: &Mapped, is_plain_text: bool, builder: &mut Builder) {
     let mut cursor = Cursor::new(file.text());
     cursor.attempt(skip_front_matter);
     let (containers, directives) = Default::default();
-    let mut reader = Reader { file, cursor, builder, containers, directives, is_plain_text, is_in_paragraph: false };
+    let mut reader = Reader {
+        file,
+        cursor,
+        builder,
+        containers,
+        directives,
+        is_plain_text,
+        is_in_paragraph: false,
+    };
     while !reader.cursor.rest().is_empty() && !reader.cursor.is_exhausted() {
         reader.line();
         reader.cursor.eat("\n");
@@ -50,7 +58,13 @@ impl<'a> Reader<'a, '_> {
         let content = line.content();
         self.cursor.at += whole.len() - content.len();
         let is_code = line.is_indented() && !continues_paragraph && !self.is_plain_text;
-        if content.is_empty() || is_code || self.directives.pop_if(|fence| fence.is_closed_by(content)).is_some() {
+        if content.is_empty()
+            || is_code
+            || self
+                .directives
+                .pop_if(|fence| fence.is_closed_by(content))
+                .is_some()
+        {
             self.cursor.skip_line();
         } else if let Some(fence) = Fence::opened_by(content) {
             self.fence(fence, line.indentation());
@@ -63,7 +77,9 @@ impl<'a> Reader<'a, '_> {
             self.inline();
         } else {
             match containers::admonition(content) {
-                Some((kind, title)) if environment_starts_section(kind) => self.builder.section(title),
+                Some((kind, title)) if environment_starts_section(kind) => {
+                    self.builder.section(title)
+                }
                 Some(_) => {}
                 None => self.is_in_paragraph = !is_underline(content),
             }
@@ -74,7 +90,9 @@ impl<'a> Reader<'a, '_> {
     /// The title, if the next line underlines this one.
     fn underlined(&self, content: &'a str) -> Option<&'a str> {
         let is_title = is_underline(self.cursor.rest().lines().nth(1)?)
-            && !["$$", "\\[", "\\begin", "{{", "<!--"].iter().any(|opener| content.contains(opener));
+            && !["$$", "\\[", "\\begin", "{{", "<!--"]
+                .iter()
+                .any(|opener| content.contains(opener));
         is_title.then_some(content)
     }
 
@@ -91,12 +109,17 @@ impl<'a> Reader<'a, '_> {
         let (mut body, mut is_in_options) = (Mapped::default(), kind == Kind::Math);
         let line_end = self.cursor.at + tex::first_line(self.cursor.rest()).len();
         if kind == Kind::Math {
-            body.push_slice(self.file, Span::new(line_end - fence.argument().len(), line_end));
+            body.push_slice(
+                self.file,
+                Span::new(line_end - fence.argument().len(), line_end),
+            );
         }
         self.cursor.at = line_end;
         while self.cursor.rest().starts_with('\n') {
             let whole = tex::first_line(&self.cursor.rest()[1..]);
-            let Some(mut line) = self.containers.continue_fence(Line::new(whole)) else { break };
+            let Some(mut line) = self.containers.continue_fence(Line::new(whole)) else {
+                break;
+            };
             self.cursor.at += 1 + whole.len();
             if fence.is_closed_by(line.content()) {
                 break;
@@ -105,7 +128,10 @@ impl<'a> Reader<'a, '_> {
             is_in_options &= fences::is_option(line.content());
             if kind != Kind::Code && !is_in_options {
                 let end = self.cursor.text.len().min(self.cursor.at + 1);
-                body.push_slice(self.file, Span::new(self.cursor.at - line.rest().len(), end));
+                body.push_slice(
+                    self.file,
+                    Span::new(self.cursor.at - line.rest().len(), end),
+                );
             }
         }
         match kind {
@@ -120,10 +146,19 @@ impl<'a> Reader<'a, '_> {
 fn skip_front_matter(cursor: &mut Cursor) -> Option<()> {
     let mut lines = cursor.rest().split_inclusive('\n');
     let rule = lines.next()?.trim_end();
-    let separator = [("---", ':'), ("+++", '=')].iter().find(|(known, _)| *known == rule)?.1;
-    let first = lines.clone().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
-    let is_key =
-        |key: &str| key.trim().chars().all(|character| character.is_alphanumeric() || "_-\"".contains(character));
+    let separator = [("---", ':'), ("+++", '=')]
+        .iter()
+        .find(|(known, _)| *known == rule)?
+        .1;
+    let first = lines
+        .clone()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    let is_key = |key: &str| {
+        key.trim()
+            .chars()
+            .all(|character| character.is_alphanumeric() || "_-\"".contains(character))
+    };
     (first.starts_with('[') || is_key(first.split_once(separator)?.0)).then_some(())?;
     lines.find(|line| line.trim_end() == rule || line.trim_end() == "...")?;
     cursor.at = cursor.text.len() - lines.map(str::len).sum::<usize>();
@@ -136,17 +171,28 @@ fn heading(line: &str) -> Option<&str> {
         return line.split_once('>')?.1.split("</h").next();
     }
     let title = line.trim_start_matches('#');
-    if !(1..=6).contains(&(line.len() - title.len())) || title.starts_with(|first: char| !first.is_whitespace()) {
+    if !(1..=6).contains(&(line.len() - title.len()))
+        || title.starts_with(|first: char| !first.is_whitespace())
+    {
         return None;
     }
     let title = title.trim_end();
     let without_run = Some(title.trim_end_matches('#')).filter(|title| title.ends_with(' '));
-    let without_attributes =
-        || title.strip_suffix('}')?.rsplit_once('{').filter(|(_, inside)| inside.starts_with(['#', '.']));
-    Some(without_run.or_else(|| Some(without_attributes()?.0)).unwrap_or(title))
+    let without_attributes = || {
+        title
+            .strip_suffix('}')?
+            .rsplit_once('{')
+            .filter(|(_, inside)| inside.starts_with(['#', '.']))
+    };
+    Some(
+        without_run
+            .or_else(|| Some(without_attributes()?.0))
+            .unwrap_or(title),
+    )
 }
 
 fn is_underline(line: &str) -> bool {
     let line = line.trim_end();
-    line.len() >= 3 && (line.bytes().all(|byte| byte == b'=') || line.bytes().all(|byte| byte == b'-'))
+    line.len() >= 3
+        && (line.bytes().all(|byte| byte == b'=') || line.bytes().all(|byte| byte == b'-'))
 }

@@ -22,26 +22,56 @@ fn a_formula_past_a_limit_is_refused_alone() {
     check(Latex, r"\def\a{\a} $\a$ $b$", &[too_deep, "b"]);
     check(Latex, r"\def\a#1{\a{#1#1}} $\a x$ $b$", &[too_large, "b"]);
     check(Latex, r"\def\a#1{#1#1} $\a\a$ $b$", &[too_large, "b"]);
-    check(Latex, &format!("${}$ $b$", "a+".repeat(40_000)), &["refused: this formula is longer than 64 kB", "b"]);
+    check(
+        Latex,
+        &format!("${}$ $b$", "a+".repeat(40_000)),
+        &["refused: this formula is longer than 64 kB", "b"],
+    );
 }
 
 #[test]
 fn expansion_is_bounded_over_the_whole_file() {
-    let summary = read(&format!(r"\def\a#1{{\a{{#1#1}}}} {} $b$", r"$\a x$ ".repeat(10_000)), Latex).summary();
-    assert_eq!(summary[9_999..], ["refused: the macros of this file expand to too much text in all", "b"]);
+    let summary = read(
+        &format!(r"\def\a#1{{\a{{#1#1}}}} {} $b$", r"$\a x$ ".repeat(10_000)),
+        Latex,
+    )
+    .summary();
+    assert_eq!(
+        summary[9_999..],
+        [
+            "refused: the macros of this file expand to too much text in all",
+            "b"
+        ]
+    );
 }
 
 #[test]
 fn a_file_past_the_limit_is_an_error() {
-    assert_eq!(read(&" ".repeat(Source::MOST_BYTES + 1), Markdown).errors[0].message, "this file is larger than 16 MB");
+    assert_eq!(
+        read(&" ".repeat(Source::MOST_BYTES + 1), Markdown).errors[0].message,
+        "this file is larger than 16 MB"
+    );
 }
 
 /// Quadratic work on any of these would keep the test from ending.
 #[test]
 fn a_flood_of_one_fragment_is_read_or_refused() {
-    for (fragment, format) in FRAGMENTS.iter().flat_map(|fragment| [(fragment, Latex), (fragment, Markdown)]) {
-        let document = read(&format!("$first$\n\n{}", fragment.repeat((1 << 20) / fragment.len())), format);
-        assert_eq!(document.formulas().next().map(|formula| formula.text.text()), Some("first"), "{fragment:?}");
+    for (fragment, format) in FRAGMENTS
+        .iter()
+        .flat_map(|fragment| [(fragment, Latex), (fragment, Markdown)])
+    {
+        let document = read(
+            &format!("$first$\n\n{}", fragment.repeat((1 << 20) / fragment.len())),
+            format,
+        );
+        assert_eq!(
+            document
+                .formulas()
+                .next()
+                .map(|formula| formula.text.text()),
+            Some("first"),
+            "{fragment:?}"
+        );
     }
 }
 

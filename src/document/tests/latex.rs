@@ -9,8 +9,14 @@ fn check(text: &str, expected: &[&str]) {
 
 #[test]
 fn every_delimiter_is_found() {
-    check(r"$a$ $$b$$ \(c\) \[d\] \ensuremath{e} \$ \\[2pt] $ f $", &["a", "[b]", "c", "[d]", "e", "f"]);
-    check(r"\begin{math}a\end{math}\begin{displaymath}b\end{displaymath}", &["a", "[b]"]);
+    check(
+        r"$a$ $$b$$ \(c\) \[d\] \ensuremath{e} \$ \\[2pt] $ f $",
+        &["a", "[b]", "c", "[d]", "e", "f"],
+    );
+    check(
+        r"\begin{math}a\end{math}\begin{displaymath}b\end{displaymath}",
+        &["a", "[b]"],
+    );
     let kept = r"\begin{alignat}{2} a &= b \label{x} \\ &= \text{c} \tag{1} \end{alignat}";
     check(kept, &[&format!("[{kept}]")]);
 }
@@ -23,32 +29,56 @@ fn hidden_text_holds_no_formulas() {
         r"\begin{minted}{sh} $a$ \end{minted} \begin{tikzpicture} $b$ \end{tikzpicture} \tikz \node {$c$}; $d$",
         &["d"],
     );
-    check(r"\iffalse $a \iff b$ \ifx\a\b \fi $c$ \else $d$ \fi $e \iffalse = 1 \fi$", &["d", "e"]);
-    check(r"\newcommand{\aside}[1]{} \newcommand{\x}{$a$} \aside{$b$} $c$ \end{document} $d$", &["c"]);
+    check(
+        r"\iffalse $a \iff b$ \ifx\a\b \fi $c$ \else $d$ \fi $e \iffalse = 1 \fi$",
+        &["d", "e"],
+    );
+    check(
+        r"\newcommand{\aside}[1]{} \newcommand{\x}{$a$} \aside{$b$} $c$ \end{document} $d$",
+        &["c"],
+    );
 }
 
 #[test]
 fn a_stray_delimiter_costs_one_formula() {
     check("$a = 1 and so $b$ and $c$\n\n$d\n\n$e$", &["b", "c", "e"]);
-    check(r"\[ a \[ b \]", &[r"refused: this `\[` is never closed", "[b]"]);
+    check(
+        r"\[ a \[ b \]",
+        &[r"refused: this `\[` is never closed", "[b]"],
+    );
     check(
         r"\begin{align} a \begin{align} b \end{align}",
-        &[r"refused: this `\begin{align}` is never closed", r"[\begin{align} b \end{align}]"],
+        &[
+            r"refused: this `\begin{align}` is never closed",
+            r"[\begin{align} b \end{align}]",
+        ],
     );
 }
 
 #[test]
 fn formulas_between_rows_follow_their_display() {
     let text = r"\begin{align} a \intertext{as $b = 1$ and \(c\)} &= d \end{align}";
-    check(&format!("{text} $e$"), &[&format!("[{text}]"), "b = 1", "c", "e"]);
+    check(
+        &format!("{text} $e$"),
+        &[&format!("[{text}]"), "b = 1", "c", "e"],
+    );
 }
 
 #[test]
 fn wrappers_of_displays_are_seen_through() {
     let equation = r"[\begin{equation}a\end{equation}]";
-    check(r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a\ee", &[r"[\begin{equation} a\end{equation}]"]);
-    check(r"\newenvironment{eq}{\small\begin{equation}}{\end{equation}\par} \begin{eq}a\end{eq}", &[equation]);
-    check(r"\newenvironment{eq}{\equation}{\endequation} \begin{eq}a\end{eq}", &[equation]);
+    check(
+        r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a\ee",
+        &[r"[\begin{equation} a\end{equation}]"],
+    );
+    check(
+        r"\newenvironment{eq}{\small\begin{equation}}{\end{equation}\par} \begin{eq}a\end{eq}",
+        &[equation],
+    );
+    check(
+        r"\newenvironment{eq}{\equation}{\endequation} \begin{eq}a\end{eq}",
+        &[equation],
+    );
     check(r"\newcommand{\show}[1]{\[#1\]} \show{a} $b$", &["[a]", "b"]);
 }
 
@@ -60,7 +90,14 @@ fn a_solution_stays_with_its_exercise() {
         Latex,
     );
     assert_eq!(document.titles(), ["On $a$", "Mquestion", "lemma"]);
-    assert_eq!(document.sections.iter().map(|section| section.items.len()).collect::<Vec<_>>(), [1, 3, 2]);
+    assert_eq!(
+        document
+            .sections
+            .iter()
+            .map(|section| section.items.len())
+            .collect::<Vec<_>>(),
+        [1, 3, 2]
+    );
 }
 
 #[test]

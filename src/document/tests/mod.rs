@@ -16,7 +16,11 @@ use super::{Document, Files, Format, Formula, Item, Project, Source};
 use crate::span::Span;
 
 pub fn read(text: &str, format: Format) -> Document {
-    super::read(&Source { text, format, home: None })
+    super::read(&Source {
+        text,
+        format,
+        home: None,
+    })
 }
 
 impl Document {
@@ -25,7 +29,13 @@ impl Document {
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        self.items().filter_map(|item| if let Item::Formula(formula) = item { Some(formula) } else { None })
+        self.items().filter_map(|item| {
+            if let Item::Formula(formula) = item {
+                Some(formula)
+            } else {
+                None
+            }
+        })
     }
 
     /// Each item on one line: a display in `[..]`, an inline formula bare, anything else with its kind.
@@ -37,11 +47,16 @@ impl Document {
             Item::Block(text) => format!("block: {}", text.text()),
             Item::Refused(problem) => format!("refused: {}", problem.message),
         };
-        self.items().map(|item| line(item).split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+        self.items()
+            .map(|item| line(item).split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect()
     }
 
     pub fn titles(&self) -> Vec<&str> {
-        self.sections.iter().map(|section| section.title.as_str()).collect()
+        self.sections
+            .iter()
+            .map(|section| section.title.as_str())
+            .collect()
     }
 }
 
@@ -55,9 +70,17 @@ pub fn check(format: Format, text: &str, expected: &[&str]) {
 /// The text of the file that the first `part` of any formula maps to.
 pub fn origin<'a>(text: &'a str, format: Format, part: &str) -> &'a str {
     let find = |formula: &Formula| {
-        formula.text.text().find(part).map(|at| formula.text.origin(Span::new(at, at + part.len())))
+        formula
+            .text
+            .text()
+            .find(part)
+            .map(|at| formula.text.origin(Span::new(at, at + part.len())))
     };
-    &text[read(text, format).formulas().find_map(find).expect("a formula holds the part").range()]
+    &text[read(text, format)
+        .formulas()
+        .find_map(find)
+        .expect("a formula holds the part")
+        .range()]
 }
 
 /// Files in memory, with a record of what was read.
@@ -73,7 +96,11 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        self.files.keys().filter(|path| path.parent() == Some(folder)).cloned().collect()
+        self.files
+            .keys()
+            .filter(|path| path.parent() == Some(folder))
+            .cloned()
+            .collect()
     }
 }
 
@@ -85,9 +112,18 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn new(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Fixture {
-        let files = files.iter().map(|(name, text)| (Fixture::path(name.as_ref()), text.as_ref().to_owned())).collect();
-        let disk = Arc::new(Disk { files, reads: Mutex::default() });
-        Fixture { project: Project::new(PathBuf::from("/notes"), disk.clone()), disk }
+        let files = files
+            .iter()
+            .map(|(name, text)| (Fixture::path(name.as_ref()), text.as_ref().to_owned()))
+            .collect();
+        let disk = Arc::new(Disk {
+            files,
+            reads: Mutex::default(),
+        });
+        Fixture {
+            project: Project::new(PathBuf::from("/notes"), disk.clone()),
+            disk,
+        }
     }
 
     pub fn path(name: &str) -> PathBuf {
@@ -97,6 +133,10 @@ impl Fixture {
     pub fn read(&self, name: &str) -> Document {
         let path = Fixture::path(name);
         let format = Format::of(&path).expect("the name has a known extension");
-        super::read(&Source { text: &self.disk.files[&path], format, home: Some((&self.project, &path)) })
+        super::read(&Source {
+            text: &self.disk.files[&path],
+            format,
+            home: Some((&self.project, &path)),
+        })
     }
 }

@@ -24,7 +24,10 @@ fn positions_are_those_of_the_json() {
 #[test]
 fn bad_json_is_an_error_at_its_place() {
     let text = "{\"cells\":\n [é]}";
-    assert_eq!(read(text, Notebook).errors[0].span.start, text.find('é').unwrap());
+    assert_eq!(
+        read(text, Notebook).errors[0].span.start,
+        text.find('é').unwrap()
+    );
 }
 
 #[test]

@@ -31,14 +31,26 @@ impl Cells {
                 }
             }
         }
-        Cells { sources, line_breaks }
+        Cells {
+            sources,
+            line_breaks,
+        }
     }
 
     pub fn position(&self, offset: usize) -> Option<CellPosition> {
         let index = self.sources.partition_point(|source| source.end <= offset);
-        let source = self.sources.get(index).filter(|source| source.start <= offset)?;
-        let breaks_before = |offset| self.line_breaks.partition_point(|&line_break| line_break < offset);
-        Some(CellPosition { cell: index + 1, line: breaks_before(offset) - breaks_before(source.start) + 1 })
+        let source = self
+            .sources
+            .get(index)
+            .filter(|source| source.start <= offset)?;
+        let breaks_before = |offset| {
+            self.line_breaks
+                .partition_point(|&line_break| line_break < offset)
+        };
+        Some(CellPosition {
+            cell: index + 1,
+            line: breaks_before(offset) - breaks_before(source.start) + 1,
+        })
     }
 }
 

@@ -48,13 +48,25 @@ impl CheckedFile {
 
     /// The messages about the text rather than its steps.
     pub fn problem_diagnostics(&self) -> impl Iterator<Item = Diagnostic<'_>> {
-        let errors = self.report.errors.iter().map(|problem| Diagnostic::of_problem(problem, Severity::Error));
-        errors.chain(self.report.warnings.iter().map(|problem| Diagnostic::of_problem(problem, Severity::Warning)))
+        let errors = self
+            .report
+            .errors
+            .iter()
+            .map(|problem| Diagnostic::of_problem(problem, Severity::Error));
+        errors.chain(
+            self.report
+                .warnings
+                .iter()
+                .map(|problem| Diagnostic::of_problem(problem, Severity::Warning)),
+        )
     }
 
     /// Whether the message about the step before this one speaks for both.
     pub fn is_echo(&self, index: usize) -> bool {
-        let (Some(step), Some(previous)) = (self.report.steps.get(index), index.checked_sub(1)) else { return false };
+        let (Some(step), Some(previous)) = (self.report.steps.get(index), index.checked_sub(1))
+        else {
+            return false;
+        };
         step.echoes_previous
             && step.verdict.is_flagged()
             && [Verdict::Broken, step.verdict].contains(&self.report.steps[previous].verdict)
@@ -65,8 +77,11 @@ impl CheckedFile {
     fn is_unread_for_an_error(&self, step: &Step) -> bool {
         let errors = &self.report.errors;
         let first = errors.partition_point(|error| error.span.start < step.left.span.start);
-        let mut inside = errors[first..].iter().take_while(|error| error.span.start <= step.right.span.end);
-        step.verdict == Verdict::Unchecked && inside.any(|error| step.reason.contains(&error.message))
+        let mut inside = errors[first..]
+            .iter()
+            .take_while(|error| error.span.start <= step.right.span.end);
+        step.verdict == Verdict::Unchecked
+            && inside.any(|error| step.reason.contains(&error.message))
     }
 
     fn step_diagnostics(&self, policy: Policy, selection: Selection) -> Vec<Diagnostic<'_>> {
@@ -83,7 +98,9 @@ impl CheckedFile {
                 continue;
             }
             if step.verdict == Verdict::Broken && selection == Selection::First {
-                let (first, later) = first_broken.entry(step.derivation_index).or_insert((diagnostics.len(), 0));
+                let (first, later) = first_broken
+                    .entry(step.derivation_index)
+                    .or_insert((diagnostics.len(), 0));
                 if *first < diagnostics.len() {
                     *later += 1;
                     continue;
@@ -91,18 +108,25 @@ impl CheckedFile {
             }
             let mut diagnostic = Diagnostic::of_step(step);
             if is_preexisting {
-                diagnostic.notes.push("this step already failed at the commit given to --since".to_owned());
+                diagnostic
+                    .notes
+                    .push("this step already failed at the commit given to --since".to_owned());
             } else if policy.status_of_step(step) != Status::Passed {
                 diagnostic.severity = Severity::Error;
             }
             if self.is_echo(index + 1) {
                 let line = self.position(self.report.steps[index + 1].sign).line;
-                diagnostic.notes.push(format!("the next step, on line {line}, fails for the same reason"));
+                diagnostic.notes.push(format!(
+                    "the next step, on line {line}, fails for the same reason"
+                ));
             }
             diagnostics.push(diagnostic);
         }
         for (first, later) in first_broken.into_values().filter(|&(_, later)| later > 0) {
-            let note = format!("{} in this derivation (see --all)", counted(later, "more broken step"));
+            let note = format!(
+                "{} in this derivation (see --all)",
+                counted(later, "more broken step")
+            );
             diagnostics[first].notes.push(note);
         }
         diagnostics
@@ -112,15 +136,28 @@ impl CheckedFile {
 impl<'a> Diagnostic<'a> {
     /// What there is to say about a step by itself.
     pub fn of_step(step: &'a Step) -> Diagnostic<'a> {
-        let assumptions = step.assuming.iter().map(|sentence| format!("assuming: {sentence}"));
+        let assumptions = step
+            .assuming
+            .iter()
+            .map(|sentence| format!("assuming: {sentence}"));
         Diagnostic {
             severity: Severity::Warning,
             kind: step.verdict.name(),
             span: step.sign,
             message: &step.reason,
             step: Some(step),
-            notes: step.counterexample.iter().map(evidence).chain(assumptions).collect(),
-            advice: step.hints.iter().chain(step.fix.iter().map(|fix| &fix.message)).map(String::as_str).collect(),
+            notes: step
+                .counterexample
+                .iter()
+                .map(evidence)
+                .chain(assumptions)
+                .collect(),
+            advice: step
+                .hints
+                .iter()
+                .chain(step.fix.iter().map(|fix| &fix.message))
+                .map(String::as_str)
+                .collect(),
         }
     }
 
@@ -142,8 +179,14 @@ impl<'a> Diagnostic<'a> {
 
     /// Such as `broken step in "Square"`, or the message if it is not about a step.
     pub fn title(&self) -> String {
-        let Some(step) = self.step else { return self.message.to_owned() };
-        let kind = if step.verdict == Verdict::Agrees { "agreeing" } else { self.kind };
+        let Some(step) = self.step else {
+            return self.message.to_owned();
+        };
+        let kind = if step.verdict == Verdict::Agrees {
+            "agreeing"
+        } else {
+            self.kind
+        };
         if step.derivation.is_empty() {
             format!("{kind} step")
         } else {
@@ -153,12 +196,18 @@ impl<'a> Diagnostic<'a> {
 
     /// The notes, then the advice, as plain sentences.
     pub fn details(&self) -> impl Iterator<Item = String> {
-        self.notes.iter().cloned().chain(self.advice.iter().map(|advice| format!("help: {advice}")))
+        self.notes
+            .iter()
+            .cloned()
+            .chain(self.advice.iter().map(|advice| format!("help: {advice}")))
     }
 
     /// The message with its details, for formats that have one field for all of it.
     pub fn full_message(&self, separator: &str) -> String {
-        self.details().fold(self.message.to_owned(), |message, detail| message + separator + &detail)
+        self.details()
+            .fold(self.message.to_owned(), |message, detail| {
+                message + separator + &detail
+            })
     }
 }
 
@@ -173,20 +222,54 @@ impl Severity {
 
 /// Such as `at x = 1: left 4, right 2`.
 fn evidence(counterexample: &Counterexample) -> String {
-    let Counterexample { values, left, right } = counterexample;
-    let point: Vec<String> = values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    let at = if point.is_empty() { String::new() } else { format!("at {}: ", point.join(", ")) };
+    let Counterexample {
+        values,
+        left,
+        right,
+    } = counterexample;
+    let point: Vec<String> = values
+        .iter()
+        .map(|(name, value)| format!("{name} = {value}"))
+        .collect();
+    let at = if point.is_empty() {
+        String::new()
+    } else {
+        format!("at {}: ", point.join(", "))
+    };
     format!("{at}left {left}, right {right}")
 }
 
 /// How a step was read and decided, as sentences with headings.
 pub fn explanation(step: &Step) -> Vec<(&'static str, String)> {
     let mut entries = Vec::new();
-    entries.extend(step.left.reading.clone().map(|reading| ("left read as", reading)));
-    entries.extend(step.right.reading.clone().map(|reading| ("right read as", reading)));
-    entries.extend(step.assuming.iter().map(|sentence| ("assuming", sentence.clone())));
+    entries.extend(
+        step.left
+            .reading
+            .clone()
+            .map(|reading| ("left read as", reading)),
+    );
+    entries.extend(
+        step.right
+            .reading
+            .clone()
+            .map(|reading| ("right read as", reading)),
+    );
+    entries.extend(
+        step.assuming
+            .iter()
+            .map(|sentence| ("assuming", sentence.clone())),
+    );
     entries.push((step.verdict.name(), step.reason.clone()));
-    entries.extend(step.counterexample.iter().map(|counterexample| ("counterexample", evidence(counterexample))));
-    entries.extend(Diagnostic::of_step(step).advice.into_iter().map(|advice| ("help", advice.to_owned())));
+    entries.extend(
+        step.counterexample
+            .iter()
+            .map(|counterexample| ("counterexample", evidence(counterexample))),
+    );
+    entries.extend(
+        Diagnostic::of_step(step)
+            .advice
+            .into_iter()
+            .map(|advice| ("help", advice.to_owned())),
+    );
     entries
 }

@@ -30,18 +30,31 @@ pub struct CheckedFile {
 
 impl CheckedFile {
     /// Checks a text, unless `cancelled` is set meanwhile. A panic costs this file alone.
-    pub fn check(name: &Path, source: &Source, checker: &Checker, cancelled: &AtomicBool) -> Option<CheckedFile> {
+    pub fn check(
+        name: &Path,
+        source: &Source,
+        checker: &Checker,
+        cancelled: &AtomicBool,
+    ) -> Option<CheckedFile> {
         match catch_unwind(AssertUnwindSafe(|| checker.check_unless(source, cancelled))) {
             Ok(report) => Some(CheckedFile::new(name, source.text, source.format, report?)),
-            Err(_) => Some(CheckedFile::refused(name, "checking failed, which is a bug in deriv".to_owned())),
+            Err(_) => Some(CheckedFile::refused(
+                name,
+                "checking failed, which is a bug in deriv".to_owned(),
+            )),
         }
     }
 
     fn new(name: &Path, text: &str, format: Format, report: Report) -> CheckedFile {
         // Every file is held until the report is written, so a text that nothing will quote is dropped.
-        let is_quoted = !(report.steps.is_empty() && report.errors.is_empty() && report.warnings.is_empty());
+        let is_quoted =
+            !(report.steps.is_empty() && report.errors.is_empty() && report.warnings.is_empty());
         let text = if is_quoted { text } else { "" };
-        let cells = if format == Format::Notebook { Cells::of(text) } else { Cells::default() };
+        let cells = if format == Format::Notebook {
+            Cells::of(text)
+        } else {
+            Cells::default()
+        };
         CheckedFile {
             name: name.to_owned(),
             text: Text::new(text.to_owned()),
@@ -53,8 +66,20 @@ impl CheckedFile {
 
     /// A file that was not checked, for this reason.
     pub fn refused(name: &Path, message: String) -> CheckedFile {
-        let errors = vec![Problem { span: Span::default(), message, hint: None }];
-        CheckedFile::new(name, "", Format::Deriv, Report { errors, ..Report::default() })
+        let errors = vec![Problem {
+            span: Span::default(),
+            message,
+            hint: None,
+        }];
+        CheckedFile::new(
+            name,
+            "",
+            Format::Deriv,
+            Report {
+                errors,
+                ..Report::default()
+            },
+        )
     }
 
     /// The line and column at which a span starts.
@@ -75,7 +100,11 @@ impl CheckedFile {
 
     /// The step that a cursor at this offset points to: of those around it, the one with the nearest sign.
     pub fn step_at(&self, offset: usize) -> Option<&Step> {
-        let around = self.report.steps.iter().filter(|step| extent(step).covers(Span::new(offset, offset)));
+        let around = self
+            .report
+            .steps
+            .iter()
+            .filter(|step| extent(step).covers(Span::new(offset, offset)));
         // In a chain, a line belongs to the step that arrives at it rather than to the one that leaves it.
         around.min_by_key(|step| (offset < step.sign.start, step.sign.start.abs_diff(offset)))
     }
@@ -88,5 +117,7 @@ pub fn extent(step: &Step) -> Span {
 
 /// The sides of a step that stand in the text, with their names.
 pub fn sides(step: &Step) -> impl Iterator<Item = (&'static str, Span)> {
-    [("left", step.left.span), ("right", step.right.span)].into_iter().filter(|(_, span)| span.start < span.end)
+    [("left", step.left.span), ("right", step.right.span)]
+        .into_iter()
+        .filter(|(_, span)| span.start < span.end)
 }

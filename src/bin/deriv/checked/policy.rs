@@ -51,7 +51,15 @@ impl Policy {
         if !file.report.errors.is_empty() {
             return Status::Error;
         }
-        let new_steps = file.report.steps.iter().enumerate().filter(|(index, _)| !file.preexisting.contains(index));
-        new_steps.map(|(_, step)| self.status_of_step(step)).max().unwrap_or(Status::Passed)
+        let new_steps = file
+            .report
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !file.preexisting.contains(index));
+        new_steps
+            .map(|(_, step)| self.status_of_step(step))
+            .max()
+            .unwrap_or(Status::Passed)
     }
 }

@@ -42,14 +42,25 @@ impl Unit {
 impl Text {
     pub fn new(string: String) -> Text {
         let bytes = string.as_bytes();
-        let ends_line = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-        let line_starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect();
+        let ends_line = |at: &usize| {
+            bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+        };
+        let line_starts = std::iter::once(0)
+            .chain((0..bytes.len()).filter(ends_line).map(|at| at + 1))
+            .collect();
         let mut counts = vec![[0, 0]];
         for chunk in bytes.chunks(STRIDE) {
             let [characters, utf16] = counts[counts.len() - 1];
-            counts.push([characters + Unit::Character.count(chunk), utf16 + Unit::Utf16.count(chunk)]);
+            counts.push([
+                characters + Unit::Character.count(chunk),
+                utf16 + Unit::Utf16.count(chunk),
+            ]);
         }
-        Text { string, line_starts, counts }
+        Text {
+            string,
+            line_starts,
+            counts,
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -58,7 +69,10 @@ impl Text {
 
     /// The smallest span of whole characters of the text that covers this one.
     pub fn clamp(&self, span: Span) -> Span {
-        Span::new(self.string.floor_char_boundary(span.start), self.string.ceil_char_boundary(span.end.max(span.start)))
+        Span::new(
+            self.string.floor_char_boundary(span.start),
+            self.string.ceil_char_boundary(span.end.max(span.start)),
+        )
     }
 
     pub fn slice(&self, span: Span) -> &str {
@@ -67,15 +81,28 @@ impl Text {
 
     /// A line without its terminator; past the last line, the end of the text.
     pub fn line(&self, line: usize) -> Span {
-        let start_of = |index: usize| self.line_starts.get(index).copied().unwrap_or(self.string.len());
+        let start_of = |index: usize| {
+            self.line_starts
+                .get(index)
+                .copied()
+                .unwrap_or(self.string.len())
+        };
         let start = start_of(line.saturating_sub(1));
-        Span::new(start, start + self.string[start..start_of(line)].trim_end_matches(['\r', '\n']).len())
+        Span::new(
+            start,
+            start
+                + self.string[start..start_of(line)]
+                    .trim_end_matches(['\r', '\n'])
+                    .len(),
+        )
     }
 
     pub fn position(&self, offset: usize, unit: Unit) -> Position {
         let offset = self.string.floor_char_boundary(offset);
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let column = self.count_before(offset, unit) - self.count_before(self.line_starts[line - 1], unit) + 1;
+        let column = self.count_before(offset, unit)
+            - self.count_before(self.line_starts[line - 1], unit)
+            + 1;
         Position { line, column }
     }
 
@@ -92,6 +119,7 @@ impl Text {
 
     fn count_before(&self, offset: usize, unit: Unit) -> usize {
         let chunk = offset / STRIDE;
-        self.counts[chunk][unit as usize] + unit.count(&self.string.as_bytes()[chunk * STRIDE..offset])
+        self.counts[chunk][unit as usize]
+            + unit.count(&self.string.as_bytes()[chunk * STRIDE..offset])
     }
 }

@@ -19,35 +19,70 @@ use crate::terminal;
 pub fn run(arguments: &CheckArguments) -> Result<Status> {
     let writes_fixes = arguments.fix && !arguments.diff;
     let reads_stdin = arguments.paths.iter().any(|path| path == Path::new("-"));
-    ensure!(!(writes_fixes && reads_stdin), "--fix cannot write to standard input; --diff shows the fixes");
+    ensure!(
+        !(writes_fixes && reads_stdin),
+        "--fix cannot write to standard input; --diff shows the fixes"
+    );
     let denies = |verdict| arguments.strict || arguments.deny.contains(&verdict);
-    let policy = Policy { deny_suspect: denies(Deniable::Suspect), deny_unchecked: denies(Deniable::Unchecked) };
+    let policy = Policy {
+        deny_suspect: denies(Deniable::Suspect),
+        deny_unchecked: denies(Deniable::Unchecked),
+    };
 
     let files = checked_files(arguments, policy, writes_fixes)?;
-    let selection = if arguments.all { Selection::All } else { Selection::First };
-    let run = Run { files: &files, policy, selection, verbose: arguments.verbose };
+    let selection = if arguments.all {
+        Selection::All
+    } else {
+        Selection::First
+    };
+    let run = Run {
+        files: &files,
+        policy,
+        selection,
+        verbose: arguments.verbose,
+    };
     if arguments.diff {
         // A patch alone would not explain the exit code.
         let _ = OutputFormat::Short.write(&run, &mut std::io::stderr());
-        terminal::print(|out| files.iter().try_for_each(|file| fix::write_patch(file, out)))?;
+        terminal::print(|out| {
+            files
+                .iter()
+                .try_for_each(|file| fix::write_patch(file, out))
+        })?;
     } else {
         terminal::print(|out| arguments.format.write(&run, out))?;
     }
-    Ok(files.iter().map(|file| policy.status_of_file(file)).max().unwrap_or(Status::Passed))
+    Ok(files
+        .iter()
+        .map(|file| policy.status_of_file(file))
+        .max()
+        .unwrap_or(Status::Passed))
 }
 
 /// The checked files in the order in which they were found, then those that could not be opened.
-fn checked_files(arguments: &CheckArguments, policy: Policy, writes_fixes: bool) -> Result<Vec<CheckedFile>> {
+fn checked_files(
+    arguments: &CheckArguments,
+    policy: Policy,
+    writes_fixes: bool,
+) -> Result<Vec<CheckedFile>> {
     let details = arguments.format.needs_details();
-    let options = deriv::Options { plots: details, ..arguments.tuning.options(details) };
-    let repository = (arguments.staged || arguments.since.is_some()).then(Repository::enclosing).transpose()?;
+    let options = deriv::Options {
+        plots: details,
+        ..arguments.tuning.options(details)
+    };
+    let repository = (arguments.staged || arguments.since.is_some())
+        .then(Repository::enclosing)
+        .transpose()?;
     let baseline = (repository.as_ref().zip(arguments.since.as_deref()))
         .map(|(repository, revision)| Baseline::at(repository, revision, options, policy))
         .transpose()?;
     let (Found { inputs, refused }, index) = match &repository {
         Some(repository) if arguments.staged => {
             let index = Arc::new(Snapshot::of_index(repository)?);
-            (repository.find_staged(&index, &arguments.paths)?, Some(index))
+            (
+                repository.find_staged(&index, &arguments.paths)?,
+                Some(index),
+            )
         }
         _ => (input::find(&arguments.paths, arguments.stdin_format), None),
     };
@@ -57,8 +92,19 @@ fn checked_files(arguments: &CheckArguments, policy: Policy, writes_fixes: bool)
         fix::apply(&inputs, &mut files, options);
     }
     if let Some(baseline) = baseline {
-        let exists = |path: &Path| index.as_ref().map_or_else(|| path.exists(), |index| index.contains(path));
-        baseline.mark(inputs.iter().map(|input| input.path.as_path()).zip(&mut files).collect(), exists);
+        let exists = |path: &Path| {
+            index
+                .as_ref()
+                .map_or_else(|| path.exists(), |index| index.contains(path))
+        };
+        baseline.mark(
+            inputs
+                .iter()
+                .map(|input| input.path.as_path())
+                .zip(&mut files)
+                .collect(),
+            exists,
+        );
     }
     files.extend(refused);
     Ok(files)
@@ -70,7 +116,10 @@ fn check_all(inputs: &[Input], options: Options) -> Vec<CheckedFile> {
     // A big file that started last would leave the other threads idle.
     queue.sort_by_cached_key(|(_, input)| Reverse(input.size()));
     let mut files: Vec<(usize, CheckedFile)> = terminal::with_progress(inputs.len(), |progress| {
-        let checks = queue.into_iter().par_bridge().map(|(index, input)| (index, input.check(&Checker::new(options))));
+        let checks = queue
+            .into_iter()
+            .par_bridge()
+            .map(|(index, input)| (index, input.check(&Checker::new(options))));
         checks.inspect(|_| progress.inc(1)).collect()
     });
     files.sort_by_key(|&(index, _)| index);

@@ -25,7 +25,10 @@ pub fn apply(inputs: &[Input], files: &mut [CheckedFile], options: Options) {
         if let Err(error) = replace_text(&input.path, file.text.as_str(), &text) {
             return vec![format!("{}: not fixed: {error:#}", file.name.display())];
         }
-        let remarks = fixes.iter().map(|fix| format!("{}: fixed: {}", file.place(fix.span), fix.message)).collect();
+        let remarks = fixes
+            .iter()
+            .map(|fix| format!("{}: fixed: {}", file.place(fix.span), fix.message))
+            .collect();
         *file = input.check_text(&text, &Checker::new(options));
         remarks
     };
@@ -42,7 +45,10 @@ pub fn write_patch(file: &CheckedFile, out: &mut dyn Write) -> io::Result<()> {
     let (name, text) = (file.name.display(), mended(file, &fixes));
     let diff = TextDiff::from_lines(file.text.as_str(), text.as_str());
     // The tab tells `patch` where a name with spaces ends.
-    let mut patch = diff.unified_diff().header(&format!("a/{name}\t"), &format!("b/{name}\t")).to_string();
+    let mut patch = diff
+        .unified_diff()
+        .header(&format!("a/{name}\t"), &format!("b/{name}\t"))
+        .to_string();
     if io::stdout().is_terminal() {
         patch = patch.replace(is_terminal_control, "\u{fffd}");
     }
@@ -54,10 +60,21 @@ pub fn write_patch(file: &CheckedFile, out: &mut dyn Write) -> io::Result<()> {
 fn unattended_fixes(file: &CheckedFile) -> Vec<&Fix> {
     // By the offset at which the fix and its step start, with the offset at which they end.
     let mut taken: BTreeMap<usize, (usize, &Fix)> = BTreeMap::new();
-    for step in file.report.steps.iter().filter(|step| step.verdict.is_flagged()) {
-        let Some(fix) = step.fix.as_ref().filter(|fix| fix.is_only) else { continue };
+    for step in file
+        .report
+        .steps
+        .iter()
+        .filter(|step| step.verdict.is_flagged())
+    {
+        let Some(fix) = step.fix.as_ref().filter(|fix| fix.is_only) else {
+            continue;
+        };
         let reach = extent(step).join(fix.span);
-        if taken.range(..=reach.end).next_back().is_none_or(|(_, &(end, _))| end < reach.start) {
+        if taken
+            .range(..=reach.end)
+            .next_back()
+            .is_none_or(|(_, &(end, _))| end < reach.start)
+        {
             taken.insert(reach.start, (reach.end, fix));
         }
     }
@@ -76,18 +93,31 @@ fn mended(file: &CheckedFile, fixes: &[&Fix]) -> String {
 /// Replaces a file in one step, so that a crash leaves either the old text or the new.
 fn replace_text(path: &Path, old: &str, new: &str) -> Result<()> {
     let metadata = fs::metadata(path)?;
-    ensure!(metadata.is_file() && !metadata.permissions().readonly(), "it is read-only");
+    ensure!(
+        metadata.is_file() && !metadata.permissions().readonly(),
+        "it is read-only"
+    );
     let stored = fs::read(path)?;
-    ensure!(encode_like(&stored, old) == stored, "it is not valid UTF-8 or UTF-16, or it changed during the check");
-    let mut replacement = tempfile::NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
+    ensure!(
+        encode_like(&stored, old) == stored,
+        "it is not valid UTF-8 or UTF-16, or it changed during the check"
+    );
+    let mut replacement =
+        tempfile::NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
     replacement.write_all(&encode_like(&stored, new))?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
         // Only root may give a file away; anyone else becomes its owner, as with an editor.
-        let _ = fchown(replacement.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        let _ = fchown(
+            replacement.as_file(),
+            Some(metadata.uid()),
+            Some(metadata.gid()),
+        );
     }
-    replacement.as_file().set_permissions(metadata.permissions())?;
+    replacement
+        .as_file()
+        .set_permissions(metadata.permissions())?;
     replacement.as_file().sync_all()?;
     replacement.persist(path)?;
     Ok(())

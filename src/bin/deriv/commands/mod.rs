@@ -14,8 +14,13 @@ use crate::terminal;
 
 pub fn run(command: Command) -> Result<Status> {
     match command {
-        Command::Check(arguments) => return arguments.tuning.pool()?.install(|| check::run(&arguments)),
-        Command::Explain(arguments) => arguments.tuning.pool()?.install(|| explain::run(&arguments))?,
+        Command::Check(arguments) => {
+            return arguments.tuning.pool()?.install(|| check::run(&arguments));
+        }
+        Command::Explain(arguments) => arguments
+            .tuning
+            .pool()?
+            .install(|| explain::run(&arguments))?,
         Command::Hook(action) => hook::run(action)?,
         Command::Lsp(tuning) => crate::lsp::serve(&tuning.pool()?, tuning.options(true))?,
         Command::Completions { shell } => {

@@ -20,8 +20,13 @@ pub struct Repository {
 
 impl Repository {
     pub fn enclosing() -> Result<Repository> {
-        let root = Repository { root: PathBuf::from(".") }.ask_path(&["--show-toplevel"])?;
-        Ok(Repository { root: root.canonicalize()? })
+        let root = Repository {
+            root: PathBuf::from("."),
+        }
+        .ask_path(&["--show-toplevel"])?;
+        Ok(Repository {
+            root: root.canonicalize()?,
+        })
     }
 
     /// The folder that git takes hooks from: `core.hooksPath`, or the one that all worktrees share.
@@ -44,9 +49,15 @@ impl Repository {
     }
 
     fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let output = git(&self.root, arguments).output().context("cannot run git")?;
+        let output = git(&self.root, arguments)
+            .output()
+            .context("cannot run git")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "git: {}", complaint.trim().trim_start_matches("fatal: "));
+        ensure!(
+            output.status.success(),
+            "git: {}",
+            complaint.trim().trim_start_matches("fatal: ")
+        );
         Ok(output.stdout)
     }
 }
@@ -60,5 +71,7 @@ fn git(folder: &Path, arguments: &[&str]) -> Command {
 
 /// The records of a listing that was made with `-z`.
 fn records(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
-    listing.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+    listing
+        .split(|&byte| byte == 0)
+        .filter(|record| !record.is_empty())
 }

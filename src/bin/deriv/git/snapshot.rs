@@ -34,10 +34,20 @@ impl Snapshot {
     /// The files of a commit. Before the first commit, `HEAD` has none.
     pub fn of_revision(repository: &Repository, revision: &str) -> Result<Snapshot> {
         let tree = format!("{revision}^{{tree}}");
-        let listing = match repository.run(&["rev-parse", "--verify", "--quiet", "--end-of-options", &tree]) {
-            Ok(id) => repository.run(&["ls-tree", "-r", "-z", String::from_utf8_lossy(&id).trim()])?,
+        let listing = match repository.run(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &tree,
+        ]) {
+            Ok(id) => {
+                repository.run(&["ls-tree", "-r", "-z", String::from_utf8_lossy(&id).trim()])?
+            }
             Err(_) if revision == "HEAD" => Vec::new(),
-            Err(_) => bail!("git knows no commit `{revision}`; a shallow clone may have to fetch it first"),
+            Err(_) => bail!(
+                "git knows no commit `{revision}`; a shallow clone may have to fetch it first"
+            ),
         };
         Snapshot::of_listing(repository, &listing)
     }
@@ -47,18 +57,28 @@ impl Snapshot {
             let tab = record.iter().position(|&byte| byte == b'\t')?;
             let fields: Vec<&str> = str::from_utf8(&record[..tab]).ok()?.split(' ').collect();
             // A tree lists mode, type and object; the index lists mode, object and stage, which is 0 once merged.
-            let (&[mode, "blob", object] | &[mode, object, "0"]) = fields.as_slice() else { return None };
+            let (&[mode, "blob", object] | &[mode, object, "0"]) = fields.as_slice() else {
+                return None;
+            };
             let is_submodule = mode == "160000";
-            let entry = Entry { object: object.to_owned(), is_link: mode == "120000" };
+            let entry = Entry {
+                object: object.to_owned(),
+                is_link: mode == "120000",
+            };
             (!is_submodule).then(|| (repository.path(&record[tab + 1..]), entry))
         };
         let objects = Objects::open(&repository.root).context("cannot run git")?;
-        Ok(Snapshot { entries: records(listing).filter_map(entry).collect(), objects: Mutex::new(objects) })
+        Ok(Snapshot {
+            entries: records(listing).filter_map(entry).collect(),
+            objects: Mutex::new(objects),
+        })
     }
 
     /// The regular files at or under a path.
     pub fn files_under<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        self.entries_under(path).filter(|(_, entry)| !entry.is_link).map(|(path, _)| path.as_path())
+        self.entries_under(path)
+            .filter(|(_, entry)| !entry.is_link)
+            .map(|(path, _)| path.as_path())
     }
 
     pub fn contains(&self, path: &Path) -> bool {
@@ -70,7 +90,11 @@ impl Snapshot {
         let mut path = normalize(path);
         for _ in 0..MOST_LINKS {
             let entry = self.entries.get(&path).ok_or(io::ErrorKind::NotFound)?;
-            let text = self.objects.lock().unwrap_or_else(PoisonError::into_inner).text(&entry.object)?;
+            let text = self
+                .objects
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .text(&entry.object)?;
             if !entry.is_link {
                 return Ok(text);
             }
@@ -79,8 +103,13 @@ impl Snapshot {
         Err(io::Error::other("too many levels of symbolic links"))
     }
 
-    fn entries_under<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Entry)> {
-        self.entries.range(path.to_owned()..).take_while(move |(candidate, _)| candidate.starts_with(path))
+    fn entries_under<'a>(
+        &'a self,
+        path: &'a Path,
+    ) -> impl Iterator<Item = (&'a PathBuf, &'a Entry)> {
+        self.entries
+            .range(path.to_owned()..)
+            .take_while(move |(candidate, _)| candidate.starts_with(path))
     }
 }
 
@@ -92,7 +121,10 @@ impl Files for Snapshot {
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let folder = normalize(folder);
         let paths = self.entries_under(&folder).map(|(path, _)| path);
-        paths.filter(|path| path.parent() == Some(&folder)).cloned().collect()
+        paths
+            .filter(|path| path.parent() == Some(&folder))
+            .cloned()
+            .collect()
     }
 }
 
@@ -116,18 +148,26 @@ struct Objects {
 
 impl Objects {
     fn open(root: &Path) -> io::Result<Objects> {
-        let Child { stdin, stdout, .. } =
-            git(root, &["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let Child { stdin, stdout, .. } = git(root, &["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let (requests, replies) = stdin.zip(stdout).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok(Objects { requests, replies: BufReader::new(replies) })
+        Ok(Objects {
+            requests,
+            replies: BufReader::new(replies),
+        })
     }
 
     fn text(&mut self, object: &str) -> io::Result<String> {
         self.requests.write_all(format!("{object}\n").as_bytes())?;
         let mut header = String::new();
         self.replies.read_line(&mut header)?;
-        let size: u64 = (header.split_whitespace().nth(2).and_then(|size| size.parse().ok()))
-            .ok_or_else(|| io::Error::other(format!("git does not have its object {object}")))?;
+        let size: u64 = (header
+            .split_whitespace()
+            .nth(2)
+            .and_then(|size| size.parse().ok()))
+        .ok_or_else(|| io::Error::other(format!("git does not have its object {object}")))?;
         let mut contents = self.replies.by_ref().take(size);
         let text = decode(&mut contents);
         // The rest of a refused file and the line break after it stand before the next reply.

@@ -56,8 +56,13 @@ impl Input {
 
     /// Checks a text as if the file held it.
     pub fn check_text(&self, text: &str, checker: &Checker) -> CheckedFile {
-        let source = Source { text, format: self.format, home: Some((&self.project, &self.path)) };
-        CheckedFile::check(&self.name, &source, checker, &AtomicBool::new(false)).expect("nothing cancels the check")
+        let source = Source {
+            text,
+            format: self.format,
+            home: Some((&self.project, &self.path)),
+        };
+        CheckedFile::check(&self.name, &source, checker, &AtomicBool::new(false))
+            .expect("nothing cancels the check")
     }
 
     /// The size in bytes, where it is cheap to know.

@@ -15,22 +15,43 @@ pub struct Projects {
 
 impl Projects {
     pub fn new() -> Projects {
-        Projects { current_folder: Path::new(".").canonicalize().ok(), by_root: HashMap::new() }
+        Projects {
+            current_folder: Path::new(".").canonicalize().ok(),
+            by_root: HashMap::new(),
+        }
     }
 
     /// The root of the project that `folder` is in. It was reached from `named`; both paths are canonical.
     pub fn root_of<'a>(&'a self, folder: &'a Path, named: &'a Path) -> &'a Path {
         work_tree_of(folder)
-            .or_else(|| folder.ancestors().filter(|above| above.join("deriv.toml").is_file()).last())
-            .or_else(|| self.current_folder.as_deref().filter(|current| folder.starts_with(current)))
-            .unwrap_or(if folder.starts_with(named) { named } else { folder })
+            .or_else(|| {
+                folder
+                    .ancestors()
+                    .filter(|above| above.join("deriv.toml").is_file())
+                    .last()
+            })
+            .or_else(|| {
+                self.current_folder
+                    .as_deref()
+                    .filter(|current| folder.starts_with(current))
+            })
+            .unwrap_or(if folder.starts_with(named) {
+                named
+            } else {
+                folder
+            })
     }
 
     /// The project of a file that was found under the folder `named`, or else was named itself.
     pub fn of(&mut self, file: &Path, named: Option<&Path>) -> Arc<Project> {
         let folder = file.parent().unwrap_or(file);
         let root = self.root_of(folder, named.unwrap_or(folder)).to_owned();
-        let open = |root: &PathBuf| Arc::new(Project::new(root.clone(), Arc::new(Disk { root: root.clone() })));
+        let open = |root: &PathBuf| {
+            Arc::new(Project::new(
+                root.clone(),
+                Arc::new(Disk { root: root.clone() }),
+            ))
+        };
         self.by_root.entry(root).or_insert_with_key(open).clone()
     }
 }
@@ -47,7 +68,9 @@ struct Disk {
 impl Disk {
     /// Where a path really leads, if that is inside the project.
     fn confine(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize().ok().filter(|real| real.starts_with(&self.root))
+        path.canonicalize()
+            .ok()
+            .filter(|real| real.starts_with(&self.root))
     }
 }
 
@@ -59,8 +82,12 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let Some(Ok(entries)) = self.confine(folder).map(std::fs::read_dir) else { return Vec::new() };
-        let paths = entries.flatten().map(|entry| folder.join(entry.file_name()));
+        let Some(Ok(entries)) = self.confine(folder).map(std::fs::read_dir) else {
+            return Vec::new();
+        };
+        let paths = entries
+            .flatten()
+            .map(|entry| folder.join(entry.file_name()));
         let mut files: Vec<PathBuf> = paths.filter(|path| path.is_file()).collect();
         files.sort();
         files

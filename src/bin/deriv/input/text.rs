@@ -12,11 +12,15 @@ pub fn decode(reader: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MOST_BYTES {
-        return Err(io::Error::other(format!("it is larger than the limit of {MOST_MEGABYTES} MB")));
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {MOST_MEGABYTES} MB"
+        )));
     }
     let (text, ..) = UTF_8.decode(&bytes);
     if text.contains('\0') {
-        return Err(io::Error::other("it is a binary file, or UTF-16 without a byte-order mark"));
+        return Err(io::Error::other(
+            "it is a binary file, or UTF-16 without a byte-order mark",
+        ));
     }
     Ok(text.into_owned())
 }

@@ -14,7 +14,13 @@ use crate::terminal::remark;
 /// The files that the paths stand for, each once, however many names it has.
 pub fn find(paths: &[PathBuf], stdin_format: Format) -> Found {
     let (projects, shared_folder) = (Projects::new(), shared_folder(paths));
-    let mut search = Search { stdin_format, projects, shared_folder, seen: HashSet::new(), found: Found::default() };
+    let mut search = Search {
+        stdin_format,
+        projects,
+        shared_folder,
+        seen: HashSet::new(),
+        found: Found::default(),
+    };
     let here = [PathBuf::from(".")];
     for name in if paths.is_empty() { &here } else { paths } {
         if let Err(error) = search.add_named(name) {
@@ -27,9 +33,18 @@ pub fn find(paths: &[PathBuf], stdin_format: Format) -> Found {
 /// The folder that holds all the paths, so that naming a folder's notes is like naming the folder. One as general as
 /// a home folder does not count.
 fn shared_folder(paths: &[PathBuf]) -> Option<PathBuf> {
-    let paths: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
-    paths.first()?.ancestors().find(holds_all).filter(|folder| folder.ancestors().count() > 3).map(Path::to_owned)
+    let paths: Vec<PathBuf> = paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let holds_all =
+        |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    paths
+        .first()?
+        .ancestors()
+        .find(holds_all)
+        .filter(|folder| folder.ancestors().count() > 3)
+        .map(Path::to_owned)
 }
 
 struct Search {
@@ -50,10 +65,14 @@ impl Search {
             self.add_folder(name, &path);
             return Ok(());
         }
-        let format = Format::of(name)
-            .ok_or_else(|| io::Error::other("its extension is not that of .deriv, Markdown, LaTeX or a notebook"))?;
+        let format = Format::of(name).ok_or_else(|| {
+            io::Error::other("its extension is not that of .deriv, Markdown, LaTeX or a notebook")
+        })?;
         if !self.add_file(name, path, format, None) {
-            remark(&format!("{}: skipped, because deriv.toml excludes it", name.display()));
+            remark(&format!(
+                "{}: skipped, because deriv.toml excludes it",
+                name.display()
+            ));
         }
         Ok(())
     }
@@ -63,7 +82,13 @@ impl Search {
         let path = Path::new(".").canonicalize()?.join(&name);
         if self.seen.insert(path.clone()) {
             let project = self.projects.of(&path, None);
-            self.found.inputs.push(Input { name, path, format: self.stdin_format, project, origin: Origin::Stdin });
+            self.found.inputs.push(Input {
+                name,
+                path,
+                format: self.stdin_format,
+                project,
+                origin: Origin::Stdin,
+            });
         }
         Ok(())
     }
@@ -72,23 +97,33 @@ impl Search {
         let root = self.projects.root_of(folder, folder).to_owned();
         // In a work tree, ignore files above it must not apply; elsewhere, `.gitignore` still shows what was meant.
         let in_work_tree = work_tree_of(folder).is_some();
-        for entry in WalkBuilder::new(name).require_git(in_work_tree).sort_by_file_name(Ord::cmp).build() {
+        for entry in WalkBuilder::new(name)
+            .require_git(in_work_tree)
+            .sort_by_file_name(Ord::cmp)
+            .build()
+        {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
                     // A pattern that cannot be parsed, in someone's ignore file, hides no note.
                     if error.is_io() {
-                        self.found.refuse(name, format!("cannot be read in full: {error}"));
+                        self.found
+                            .refuse(name, format!("cannot be read in full: {error}"));
                     }
                     continue;
                 }
             };
             let name = entry.path().strip_prefix(".").unwrap_or(entry.path());
-            let Some(format) = Format::of(name) else { continue };
+            let Some(format) = Format::of(name) else {
+                continue;
+            };
             match name.canonicalize() {
                 Err(error) => self.found.refuse(name, unreadable(&error)),
                 Ok(path) if !path.starts_with(&root) => {
-                    remark(&format!("{}: skipped, because it links to a file outside the project", name.display()));
+                    remark(&format!(
+                        "{}: skipped, because it links to a file outside the project",
+                        name.display()
+                    ));
                 }
                 Ok(path) if path.is_file() => _ = self.add_file(name, path, format, Some(folder)),
                 Ok(_) => {}
@@ -97,11 +132,25 @@ impl Search {
     }
 
     /// Returns false if the file is excluded.
-    fn add_file(&mut self, name: &Path, path: PathBuf, format: Format, under: Option<&Path>) -> bool {
+    fn add_file(
+        &mut self,
+        name: &Path,
+        path: PathBuf,
+        format: Format,
+        under: Option<&Path>,
+    ) -> bool {
         if !self.seen.insert(path.clone()) {
             return true;
         }
-        let project = self.projects.of(&path, under.or(self.shared_folder.as_deref()));
-        self.found.admit(Input { name: name.to_owned(), path, format, project, origin: Origin::Disk })
+        let project = self
+            .projects
+            .of(&path, under.or(self.shared_folder.as_deref()));
+        self.found.admit(Input {
+            name: name.to_owned(),
+            path,
+            format,
+            project,
+            origin: Origin::Disk,
+        })
     }
 }

@@ -49,15 +49,44 @@ impl Drop for Document {
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(pool: &'a ThreadPool, options: Options, finished: Sender<Finished>) -> Documents<'a> {
-        Documents { pool, options, finished, projects: Projects::new(), open: HashMap::new() }
+    pub fn new(
+        pool: &'a ThreadPool,
+        options: Options,
+        finished: Sender<Finished>,
+    ) -> Documents<'a> {
+        Documents {
+            pool,
+            options,
+            finished,
+            projects: Projects::new(),
+            open: HashMap::new(),
+        }
     }
 
     /// Starts to follow a document, if it is of a kind that can be checked.
-    pub fn open(&mut self, TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) {
-        let Some(format) = Format::of(Path::new(uri.path())).or_else(|| format_named(&language_id)) else { return };
+    pub fn open(
+        &mut self,
+        TextDocumentItem {
+            uri,
+            language_id,
+            version,
+            text,
+        }: TextDocumentItem,
+    ) {
+        let Some(format) = Format::of(Path::new(uri.path())).or_else(|| format_named(&language_id))
+        else {
+            return;
+        };
         let (path, checker) = (canonical_path(&uri), Arc::new(Checker::new(self.options)));
-        let document = Document { path, format, text, version, checker, cancelled: Arc::default(), checked: None };
+        let document = Document {
+            path,
+            format,
+            text,
+            version,
+            checker,
+            cancelled: Arc::default(),
+            checked: None,
+        };
         self.open.insert(uri.clone(), document);
         self.check(&uri);
     }
@@ -83,7 +112,10 @@ impl<'a> Documents<'a> {
 
     /// Keeps a result and returns it with the version of its text, unless that text has been replaced.
     pub fn finish(&mut self, finished: Finished) -> Option<(&CheckedFile, i32)> {
-        let document = self.open.get_mut(&finished.uri).filter(|_| !finished.cancelled.load(Ordering::Relaxed))?;
+        let document = self
+            .open
+            .get_mut(&finished.uri)
+            .filter(|_| !finished.cancelled.load(Ordering::Relaxed))?;
         Some((document.checked.insert(finished.file), document.version))
     }
 
@@ -92,29 +124,54 @@ impl<'a> Documents<'a> {
     }
 
     pub fn is_being_checked(&self, uri: &Url) -> bool {
-        self.open.get(uri).is_some_and(|document| document.checked.is_none())
+        self.open
+            .get(uri)
+            .is_some_and(|document| document.checked.is_none())
     }
 
     fn check(&mut self, uri: &Url) {
-        let Some(document) = self.open.get_mut(uri) else { return };
+        let Some(document) = self.open.get_mut(uri) else {
+            return;
+        };
         std::mem::take(&mut document.cancelled).store(true, Ordering::Relaxed);
         document.checked = None;
-        let home = document.path.clone().map(|path| (self.projects.of(&path, None), path));
-        let (text, format, checker) = (document.text.clone(), document.format, document.checker.clone());
-        let (uri, cancelled, finished) = (uri.clone(), document.cancelled.clone(), self.finished.clone());
+        let home = document
+            .path
+            .clone()
+            .map(|path| (self.projects.of(&path, None), path));
+        let (text, format, checker) = (
+            document.text.clone(),
+            document.format,
+            document.checker.clone(),
+        );
+        let (uri, cancelled, finished) = (
+            uri.clone(),
+            document.cancelled.clone(),
+            self.finished.clone(),
+        );
         self.pool.spawn(move || {
-            let home = home.as_ref().map(|(project, path)| (&**project, path.as_path()));
+            let home = home
+                .as_ref()
+                .map(|(project, path)| (&**project, path.as_path()));
             let name = Path::new(uri.path());
             let file = match home.map_or(Ok(false), |(project, path)| project.excludes(path)) {
                 Ok(is_excluded) => {
-                    let source = Source { text: if is_excluded { "" } else { &text }, format, home };
+                    let source = Source {
+                        text: if is_excluded { "" } else { &text },
+                        format,
+                        home,
+                    };
                     CheckedFile::check(name, &source, &checker, &cancelled)
                 }
                 Err(message) => Some(CheckedFile::refused(name, message)),
             };
             if let Some(file) = file {
                 // Nobody listens once the server has shut down.
-                let _ = finished.send(Finished { uri, cancelled, file });
+                let _ = finished.send(Finished {
+                    uri,
+                    cancelled,
+                    file,
+                });
             }
         });
     }
@@ -123,5 +180,7 @@ impl<'a> Documents<'a> {
 /// The file behind a URI, which need not have been saved yet.
 fn canonical_path(uri: &Url) -> Option<PathBuf> {
     let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok())??;
-    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    path.canonicalize()
+        .ok()
+        .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }

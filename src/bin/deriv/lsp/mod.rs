@@ -13,8 +13,9 @@ use lsp_types::notification::{
 };
 use lsp_types::request::{CodeActionRequest, HoverRequest, Request as RequestKind};
 use lsp_types::{
-    CodeActionProviderCapability, HoverProviderCapability, InitializeResult, PublishDiagnosticsParams,
-    ServerCapabilities, ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions, Url,
+    CodeActionProviderCapability, HoverProviderCapability, InitializeResult,
+    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
+    TextDocumentSyncOptions, Url,
 };
 use rayon::ThreadPool;
 
@@ -28,7 +29,11 @@ pub fn serve(pool: &ThreadPool, options: Options) -> Result<()> {
     let (id, _) = connection.initialize_start()?;
     connection.initialize_finish(id, serde_json::to_value(introduction())?)?;
     let (sender, finished) = crossbeam_channel::unbounded();
-    let mut server = Server { connection, documents: Documents::new(pool, options, sender), waiting: Vec::new() };
+    let mut server = Server {
+        connection,
+        documents: Documents::new(pool, options, sender),
+        waiting: Vec::new(),
+    };
     loop {
         select! {
             recv(finished) -> result => server.finish(result?)?,
@@ -63,7 +68,10 @@ fn introduction() -> InitializeResult {
             code_action_provider: Some(CodeActionProviderCapability::Simple(true)),
             ..ServerCapabilities::default()
         },
-        server_info: Some(ServerInfo { name: "deriv".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+        server_info: Some(ServerInfo {
+            name: "deriv".into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        }),
     }
 }
 
@@ -78,19 +86,26 @@ impl Server<'_> {
     fn notice(&mut self, Notification { method, params }: Notification) -> Result<()> {
         match method.as_str() {
             DidOpenTextDocument::METHOD => {
-                self.documents.open(parameters::<DidOpenTextDocument>(params)?.text_document);
+                self.documents
+                    .open(parameters::<DidOpenTextDocument>(params)?.text_document);
             }
             DidChangeTextDocument::METHOD => {
                 let mut change = parameters::<DidChangeTextDocument>(params)?;
                 if let Some(last) = change.content_changes.pop() {
-                    self.documents.change(&change.text_document.uri, change.text_document.version, last.text);
+                    self.documents.change(
+                        &change.text_document.uri,
+                        change.text_document.version,
+                        last.text,
+                    );
                 }
                 // They were asked about positions in the text that has just been replaced.
                 self.retry_waiting(Some(&change.text_document.uri))?;
             }
             DidSaveTextDocument::METHOD => self.documents.reload_projects(),
             DidCloseTextDocument::METHOD => {
-                let uri = parameters::<DidCloseTextDocument>(params)?.text_document.uri;
+                let uri = parameters::<DidCloseTextDocument>(params)?
+                    .text_document
+                    .uri;
                 self.documents.close(&uri);
                 self.retry_waiting(None)?;
                 self.publish(PublishDiagnosticsParams::new(uri, Vec::new(), None))?;
@@ -102,9 +117,15 @@ impl Server<'_> {
 
     fn finish(&mut self, finished: Finished) -> Result<()> {
         let uri = finished.uri.clone();
-        let Some((file, version)) = self.documents.finish(finished) else { return Ok(()) };
+        let Some((file, version)) = self.documents.finish(finished) else {
+            return Ok(());
+        };
         let diagnostics = convert::diagnostics(&uri, file);
-        self.publish(PublishDiagnosticsParams::new(uri, diagnostics, Some(version)))?;
+        self.publish(PublishDiagnosticsParams::new(
+            uri,
+            diagnostics,
+            Some(version),
+        ))?;
         self.retry_waiting(None)
     }
 
@@ -112,7 +133,11 @@ impl Server<'_> {
     fn retry_waiting(&mut self, changed: Option<&Url>) -> Result<()> {
         for request in std::mem::take(&mut self.waiting) {
             if changed.is_some() && subject(&request).as_ref() == changed {
-                self.send(Response::new_err(request.id, ErrorCode::ContentModified as i32, "the text changed".into()))?;
+                self.send(Response::new_err(
+                    request.id,
+                    ErrorCode::ContentModified as i32,
+                    "the text changed".into(),
+                ))?;
             } else {
                 self.answer(request)?;
             }
@@ -127,7 +152,9 @@ impl Server<'_> {
         }
         self.send(match request.method.as_str() {
             HoverRequest::METHOD => self.respond::<HoverRequest>(request, convert::hover),
-            CodeActionRequest::METHOD => self.respond::<CodeActionRequest>(request, convert::quick_fixes),
+            CodeActionRequest::METHOD => {
+                self.respond::<CodeActionRequest>(request, convert::quick_fixes)
+            }
             method => {
                 let message = format!("deriv does not support {method}");
                 Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message)
@@ -136,16 +163,29 @@ impl Server<'_> {
     }
 
     /// Answers from the verdicts on the request's document, or with null if there are none.
-    fn respond<R: RequestKind>(&self, request: Request, answer: fn(&CheckedFile, R::Params) -> R::Result) -> Response {
+    fn respond<R: RequestKind>(
+        &self,
+        request: Request,
+        answer: fn(&CheckedFile, R::Params) -> R::Result,
+    ) -> Response {
         let file = subject(&request).and_then(|uri| self.documents.checked(&uri));
         match serde_json::from_value(request.params) {
-            Ok(parameters) => Response::new_ok(request.id, file.map(|file| answer(file, parameters))),
-            Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
+            Ok(parameters) => {
+                Response::new_ok(request.id, file.map(|file| answer(file, parameters)))
+            }
+            Err(error) => Response::new_err(
+                request.id,
+                ErrorCode::InvalidParams as i32,
+                error.to_string(),
+            ),
         }
     }
 
     fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Result<()> {
-        self.send(Notification::new(PublishDiagnostics::METHOD.into(), diagnostics))
+        self.send(Notification::new(
+            PublishDiagnostics::METHOD.into(),
+            diagnostics,
+        ))
     }
 
     fn send(&self, message: impl Into<Message>) -> Result<()> {

@@ -14,14 +14,20 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
             let Position { line, column } = file.position(diagnostic.span);
             let title = escape_property(&diagnostic.title());
             let message = escape_message(&diagnostic.full_message("\n"));
-            writeln!(out, "::{level} file={path},line={line},col={column},title={title}::{message}")?;
+            writeln!(
+                out,
+                "::{level} file={path},line={line},col={column},title={title}::{message}"
+            )?;
         }
     }
     writeln!(out, "{}", summary(run.files))
 }
 
 fn escape_message(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace(is_terminal_control, "\u{fffd}")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+        .replace(is_terminal_control, "\u{fffd}")
 }
 
 fn escape_property(text: &str) -> String {

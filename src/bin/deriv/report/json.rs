@@ -12,7 +12,13 @@ use crate::checked::CheckedFile;
 const VERSION: u32 = 1;
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    write_json(&Document { version: VERSION, files: run.files }, out)
+    write_json(
+        &Document {
+            version: VERSION,
+            files: run.files,
+        },
+        out,
+    )
 }
 
 #[derive(Serialize)]
@@ -100,11 +106,19 @@ struct FixRecord<'a> {
 
 /// Converts each file as it is written, so that the records of only one are in memory.
 fn file_by_file<S: Serializer>(files: &[CheckedFile], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(files.iter().map(|file| FileRecord {
-        path: file.name.to_string_lossy(),
-        errors: problem_records(file, &file.report.errors),
-        warnings: problem_records(file, &file.report.warnings),
-        steps: file.report.steps.iter().enumerate().map(|(index, step)| step_record(file, index, step)).collect(),
+    serializer.collect_seq(files.iter().map(|file| {
+        FileRecord {
+            path: file.name.to_string_lossy(),
+            errors: problem_records(file, &file.report.errors),
+            warnings: problem_records(file, &file.report.warnings),
+            steps: file
+                .report
+                .steps
+                .iter()
+                .enumerate()
+                .map(|(index, step)| step_record(file, index, step))
+                .collect(),
+        }
     }))
 }
 
@@ -114,8 +128,16 @@ fn as_object<S: Serializer>(values: &[(String, String)], serializer: S) -> Resul
 
 fn location(file: &CheckedFile, span: Span) -> Location {
     let position = file.position(span);
-    let (cell, cell_line) = file.cell(span).map(|position| (position.cell, position.line)).unzip();
-    Location { line: position.line, column: position.column, cell, cell_line }
+    let (cell, cell_line) = file
+        .cell(span)
+        .map(|position| (position.cell, position.line))
+        .unzip();
+    Location {
+        line: position.line,
+        column: position.column,
+        cell,
+        cell_line,
+    }
 }
 
 fn problem_records<'a>(file: &CheckedFile, problems: &'a [Problem]) -> Vec<ProblemRecord<'a>> {
@@ -128,18 +150,24 @@ fn problem_records<'a>(file: &CheckedFile, problems: &'a [Problem]) -> Vec<Probl
 }
 
 fn step_record<'a>(file: &'a CheckedFile, index: usize, step: &'a Step) -> StepRecord<'a> {
-    let difference = |&span: &Span| DifferenceRecord { location: location(file, span), text: file.text.slice(span) };
+    let difference = |&span: &Span| DifferenceRecord {
+        location: location(file, span),
+        text: file.text.slice(span),
+    };
     StepRecord {
         derivation: &step.derivation,
         location: location(file, step.sign),
         relation: &step.relation,
         verdict: step.verdict.name(),
         reason: &step.reason,
-        counterexample: step.counterexample.as_ref().map(|counterexample| CounterexampleRecord {
-            values: &counterexample.values,
-            left: &counterexample.left,
-            right: &counterexample.right,
-        }),
+        counterexample: step
+            .counterexample
+            .as_ref()
+            .map(|counterexample| CounterexampleRecord {
+                values: &counterexample.values,
+                left: &counterexample.left,
+                right: &counterexample.right,
+            }),
         differences: step.differences.iter().map(difference).collect(),
         hints: &step.hints,
         fix: step.fix.as_ref().map(|fix| FixRecord {

@@ -13,21 +13,33 @@ use crate::checked::{CheckedFile, Diagnostic, Selection, Unit};
 /// Each kind of diagnostic, with its description.
 const RULES: [(&str, &str); 5] = [
     ("broken", "A step is false."),
-    ("suspect", "A step seems false, though something unstated could explain it."),
+    (
+        "suspect",
+        "A step seems false, though something unstated could explain it.",
+    ),
     ("unchecked", "A step could not be decided."),
     ("error", "A file or a formula could not be read."),
     ("warning", "The text has a flaw that changes no verdict."),
 ];
 
-const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let rules = RULES.map(|(id, description)| json!({"id": id, "shortDescription": {"text": description}}));
+    let rules =
+        RULES.map(|(id, description)| json!({"id": id, "shortDescription": {"text": description}}));
     let mut results = Vec::new();
     for file in run.files {
         // A service takes a finding that is left out for one that was mended.
         let diagnostics = file.diagnostics(run.policy, Selection::All);
-        results.extend(diagnostics.iter().map(|diagnostic| result(file, diagnostic)));
+        results.extend(
+            diagnostics
+                .iter()
+                .map(|diagnostic| result(file, diagnostic)),
+        );
     }
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -50,7 +62,8 @@ fn result(file: &CheckedFile, diagnostic: &Diagnostic) -> Value {
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region(file, diagnostic.span)}}],
     });
     if let Some(fix) = diagnostic.fix() {
-        let replacement = json!({"deletedRegion": region(file, fix.span), "insertedContent": {"text": fix.new}});
+        let replacement =
+            json!({"deletedRegion": region(file, fix.span), "insertedContent": {"text": fix.new}});
         result["fixes"] = json!([{
             "description": message(&fix.message),
             "artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}],
@@ -65,11 +78,15 @@ fn message(text: &str) -> Value {
 }
 
 fn region(file: &CheckedFile, span: Span) -> Value {
-    let [start, end] = [span.start, span.end].map(|offset| file.text.position(offset, Unit::Character));
+    let [start, end] =
+        [span.start, span.end].map(|offset| file.text.position(offset, Unit::Character));
     json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
 }
 
 fn uri(path: &Path) -> String {
     let scheme = if path.is_absolute() { "file://" } else { "" };
-    format!("{scheme}{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS))
+    format!(
+        "{scheme}{}",
+        percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS)
+    )
 }

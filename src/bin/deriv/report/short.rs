@@ -8,7 +8,11 @@ use crate::terminal::printable;
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     for file in run.files {
-        let diagnostics = if run.verbose { every_step(file) } else { run.diagnostics(file) };
+        let diagnostics = if run.verbose {
+            every_step(file)
+        } else {
+            run.diagnostics(file)
+        };
         for diagnostic in diagnostics {
             write_line(file, &diagnostic, out)?;
         }
@@ -16,8 +20,17 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-pub fn write_line(file: &CheckedFile, diagnostic: &Diagnostic, out: &mut dyn Write) -> io::Result<()> {
-    let line = format!("{}: {}: {}", file.place(diagnostic.span), diagnostic.kind, diagnostic.full_message("; "));
+pub fn write_line(
+    file: &CheckedFile,
+    diagnostic: &Diagnostic,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let line = format!(
+        "{}: {}: {}",
+        file.place(diagnostic.span),
+        diagnostic.kind,
+        diagnostic.full_message("; ")
+    );
     writeln!(out, "{}", printable(&line))
 }
 

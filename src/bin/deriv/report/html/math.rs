@@ -15,9 +15,16 @@ pub struct Typesetter {
 
 impl Default for Typesetter {
     fn default() -> Typesetter {
-        let macros = LAYOUT_COMMANDS.map(|name| (name.to_owned(), String::new())).to_vec();
-        let converter = LatexToMathML::new(MathCoreConfig { macros, ..MathCoreConfig::default() });
-        Typesetter { converter: converter.unwrap_or_default() }
+        let macros = LAYOUT_COMMANDS
+            .map(|name| (name.to_owned(), String::new()))
+            .to_vec();
+        let converter = LatexToMathML::new(MathCoreConfig {
+            macros,
+            ..MathCoreConfig::default()
+        });
+        Typesetter {
+            converter: converter.unwrap_or_default(),
+        }
     }
 }
 
@@ -26,7 +33,9 @@ impl Typesetter {
     pub fn html(&self, latex: &str) -> String {
         let convert = || {
             let formula = format!(r"\displaystyle {}", without_alignment(latex));
-            self.converter.convert_with_local_state(&formula, MathDisplay::Inline).ok()
+            self.converter
+                .convert_with_local_state(&formula, MathDisplay::Inline)
+                .ok()
         };
         match (latex.len() <= MOST_BYTES).then(convert).flatten() {
             Some(converted) => converted.mathml,

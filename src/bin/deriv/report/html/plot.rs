@@ -18,7 +18,8 @@ pub fn svg(plot: &Plot) -> Option<String> {
     let (left, right) = (curve(left, across, up), curve(right, across, up));
     let variable = escape(&plot.variable);
     let [x_low, x_high, y_low, y_high] = [across.low, across.high, up.low, up.high].map(tick_label);
-    let (middle, beside, above, below) = ((LEFT + RIGHT) / 2.0, LEFT - 4.0, TOP - 6.0, BOTTOM + 13.0);
+    let (middle, beside, above, below) =
+        ((LEFT + RIGHT) / 2.0, LEFT - 4.0, TOP - 6.0, BOTTOM + 13.0);
     Some(format!(
         r#"<svg viewBox="0 0 260 140" role="img" aria-label="both sides against {variable}">
 <path class="axes" d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}"/>
@@ -56,7 +57,11 @@ fn curve(samples: impl Iterator<Item = (f64, Option<f64>)>, across: Axis, up: Ax
     for (x, y) in samples {
         match y.filter(|y| y.is_finite() && x.is_finite()) {
             Some(y) => {
-                path += &format!("{command}{:.1} {:.1}", across.place(x, LEFT, RIGHT), up.place(y, BOTTOM, TOP));
+                path += &format!(
+                    "{command}{:.1} {:.1}",
+                    across.place(x, LEFT, RIGHT),
+                    up.place(y, BOTTOM, TOP)
+                );
                 command = 'L';
             }
             None => command = 'M',

@@ -1,0 +1,201 @@
+//! Constructors. They fold numbers and flatten sums and products, and never change where a value is defined.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::{Builtin, Expr, Head, Name};
+use crate::notation::Relation;
+use crate::rational::Rational;
+
+impl Expr {
+    pub fn make(head: Head, args: Vec<Expr>) -> Expr {
+        match (&head, args.as_slice()) {
+            (Head::Add, _) => Expr::sum(args),
+            (Head::Mul, _) => Expr::product(args),
+            (Head::Pow, [base, exponent]) => base.pow(exponent),
+            _ => Expr::raw(head, args),
+        }
+    }
+
+    pub fn leaf(head: Head) -> Expr {
+        Expr::raw(head, Vec::new())
+    }
+
+    pub fn number(value: Rational) -> Expr {
+        // Per thread, so that threads do not contend for the reference counts.
+        thread_local!(static SMALL: [Expr; 5] = [-2, -1, 0, 1, 2].map(|small| Expr::leaf(Head::Number(small.into()))));
+        match value.to_integer() {
+            Some(small @ -2..=2) => SMALL.with(|numbers| numbers[(small + 2) as usize].clone()),
+            _ => Expr::leaf(Head::Number(value)),
+        }
+    }
+
+    pub fn integer(value: i64) -> Expr {
+        Expr::number(value.into())
+    }
+
+    pub fn ratio(numerator: i64, denominator: i64) -> Expr {
+        Expr::number(Rational::new(numerator, denominator))
+    }
+
+    pub fn symbol(name: &Name) -> Expr {
+        Expr::leaf(Head::Symbol(name.clone()))
+    }
+
+    pub fn infinity(sign: i64) -> Expr {
+        Expr::integer(sign) * Expr::leaf(Head::Infinity)
+    }
+
+    pub fn sum(terms: impl IntoIterator<Item = Expr>) -> Expr {
+        Expr::gather(Head::Add, terms, Rational::ZERO, |a, b| a + b)
+    }
+
+    pub fn product(factors: impl IntoIterator<Item = Expr>) -> Expr {
+        Expr::gather(Head::Mul, factors, Rational::ONE, |a, b| a * b)
+    }
+
+    /// The product, which is zero as soon as one factor is, whatever the others are.
+    pub fn pruned_product(factors: impl IntoIterator<Item = Expr>) -> Expr {
+        let product = Expr::product(factors);
+        if product.factors()[0].is_zero() {
+            Expr::integer(0)
+        } else {
+            product
+        }
+    }
+
+    fn gather(
+        head: Head,
+        operands: impl IntoIterator<Item = Expr>,
+        neutral: Rational,
+        combine: fn(&Rational, &Rational) -> Rational,
+    ) -> Expr {
+        let operands = operands.into_iter();
+        let (mut number, mut rest) = (
+            neutral.clone(),
+            Vec::with_capacity(operands.size_hint().0 + 1),
+        );
+        let mut take = |operand: Expr| match operand.as_number() {
+            Some(value) if number.bits() < crate::rational::MOST_BITS => {
+                number = combine(&number, value)
+            }
+            _ => rest.push(operand),
+        };
+        for operand in operands {
+            if *operand.head() == head {
+                operand.args().iter().cloned().for_each(&mut take)
+            } else {
+                take(operand)
+            }
+        }
+        if number != neutral || rest.is_empty() {
+            rest.insert(
+                if head == Head::Mul { 0 } else { rest.len() },
+                Expr::number(number),
+            );
+        }
+        if rest.len() == 1 {
+            rest.swap_remove(0)
+        } else {
+            Expr::raw(head, rest)
+        }
+    }
+
+    pub fn pow(&self, exponent: &Expr) -> Expr {
+        match (self.as_number(), exponent.as_integer()) {
+            (_, Some(1)) => self.clone(),
+            (Some(base), Some(count)) if let Some(power) = base.power(count) => Expr::number(power),
+            _ => Expr::raw(Head::Pow, vec![self.clone(), exponent.clone()]),
+        }
+    }
+
+    pub fn powi(&self, exponent: i64) -> Expr {
+        self.pow(&Expr::integer(exponent))
+    }
+
+    pub fn sqrt(&self) -> Expr {
+        self.pow(&Expr::ratio(1, 2))
+    }
+
+    pub fn exp(&self) -> Expr {
+        Expr::leaf(Head::E).pow(self)
+    }
+
+    /// A built-in of this one argument.
+    pub fn then(&self, builtin: Builtin) -> Expr {
+        builtin.of([self.clone()])
+    }
+
+    pub fn compare(&self, relation: Relation, other: &Expr) -> Expr {
+        Expr::raw(Head::Compare(relation), vec![self.clone(), other.clone()])
+    }
+
+    pub fn derivative(&self, variable: &Expr, order: Expr) -> Expr {
+        Expr::raw(
+            Head::Derivative,
+            vec![self.clone(), variable.clone(), order],
+        )
+    }
+
+    /// The same head over changed arguments.
+    pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Expr {
+        let Ok(mapped) = self.try_map(|arg| Ok::<_, std::convert::Infallible>(change(arg)));
+        mapped
+    }
+
+    pub fn try_map<E>(&self, change: impl FnMut(&Expr) -> Result<Expr, E>) -> Result<Expr, E> {
+        let args = self
+            .args()
+            .iter()
+            .map(change)
+            .collect::<Result<Vec<_>, E>>()?;
+        Ok(if args == self.args() {
+            self.clone()
+        } else {
+            Expr::make(self.head().clone(), args)
+        })
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, |$left:ident, $right:ident| $body:expr) => {
+        impl<Right: std::borrow::Borrow<Expr>> $trait<Right> for Expr {
+            type Output = Expr;
+
+            fn $method(self, right: Right) -> Expr {
+                let ($left, $right) = (self, right.borrow().clone());
+                $body
+            }
+        }
+
+        impl<Right: std::borrow::Borrow<Expr>> $trait<Right> for &Expr {
+            type Output = Expr;
+
+            fn $method(self, right: Right) -> Expr {
+                self.clone().$method(right)
+            }
+        }
+    };
+}
+operator!(Add, add, |left, right| Expr::sum([left, right]));
+operator!(Sub, sub, |left, right| Expr::sum([left, right.neg()]));
+operator!(Mul, mul, |left, right| Expr::product([left, right]));
+operator!(Div, div, |left, right| Expr::product([
+    left,
+    right.powi(-1)
+]));
+
+impl Neg for &Expr {
+    type Output = Expr;
+
+    fn neg(self) -> Expr {
+        Expr::integer(-1) * self
+    }
+}
+
+impl Neg for Expr {
+    type Output = Expr;
+
+    fn neg(self) -> Expr {
+        -&self
+    }
+}
