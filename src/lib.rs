@@ -26,6 +26,7 @@ mod numeric;
 mod outcome;
 mod rational;
 mod repair;
+mod report;
 mod span;
 mod symbolic;
 

@@ -10,19 +10,45 @@ pub struct Native {
     pub derivative: fn(&[Expr]) -> Option<Expr>,
     /// The arguments at whose zeros the function has a kink, a jump or a singularity.
     pub critical: fn(&[Expr]) -> Vec<Expr>,
+    pub behaviour: Behaviour,
+    pub cost: Cost,
+}
+
+/// What a function does that the choice of points, or a numerical method, must allow for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Behaviour {
+    Analytic,
+    /// Analytic, and oscillating in its last argument.
+    Wave,
+    /// An identity with it may hold on one part of its domain alone.
+    Branches,
+    /// The same, but only off the real line.
+    BranchesIfComplex,
+    Jumps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// As cheap as an elementary function, at an argument of any size.
+    Flat,
+    Elementary,
+    Special,
 }
 
 struct Entry {
-    /// The spellings, with the usual one first. A function that has its own notation has none.
+    /// The names, with the usual one first. A function that has its own notation has none.
     names: &'static [&'static str],
     arity: usize,
     about: &'static str,
-    /// Absent for what is lowered to scalars before evaluation.
+    /// Absent for an operation on matrices, which is lowered to scalars before evaluation.
     native: Option<Native>,
 }
 
 macro_rules! builtins {
-    ($($variant:ident [$($name:literal),*] $arity:literal $about:literal $(=> $evaluate:expr, $derivative:expr, $critical:expr)?;)*) => {
+    ($(
+        $variant:ident [$($name:literal),*] $arity:literal $about:literal
+        $(: $behaviour:ident $cost:ident => $evaluate:expr, $derivative:expr, $critical:expr)?;
+    )*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Builtin { $($variant),* }
 
@@ -30,57 +56,74 @@ macro_rules! builtins {
             names: &[$($name),*],
             arity: $arity,
             about: $about,
-            native: builtins!(@native $($evaluate, $derivative, $critical)?),
+            native: builtins!(@native $($behaviour $cost $evaluate, $derivative, $critical)?),
         })),*];
     };
     (@native) => { None };
-    (@native $evaluate:expr, $derivative:expr, $critical:expr) => {
-        Some(Native { evaluate: $evaluate, derivative: $derivative, critical: $critical })
+    (@native $behaviour:ident $cost:ident $evaluate:expr, $derivative:expr, $critical:expr) => {
+        Some(Native {
+            evaluate: $evaluate,
+            derivative: $derivative,
+            critical: $critical,
+            behaviour: Behaviour::$behaviour,
+            cost: Cost::$cost,
+        })
     };
 }
 
 use Builtin::*;
 
 builtins! {
-    Ln ["ln"] 1 "natural logarithm" => |x, bits| x[0].ln(bits), |x| Some(x[0].powi(-1)), at_zero;
-    Sin ["sin"] 1 "sine" => |x, bits| x[0].sin(bits), |x| Some(x[0].then(Cos)), smooth;
-    Cos ["cos"] 1 "cosine" => |x, bits| x[0].cos(bits), |x| Some(-x[0].then(Sin)), smooth;
-    Asin ["arcsin", "asin"] 1 "inverse sine"
+    Ln ["ln"] 1 "natural logarithm": BranchesIfComplex Flat
+        => |x, bits| x[0].ln(bits), |x| Some(x[0].powi(-1)), at_zero;
+    Sin ["sin"] 1 "sine": Wave Elementary
+        => |x, bits| x[0].sin(bits), |x| Some(x[0].then(Cos)), smooth;
+    Cos ["cos"] 1 "cosine": Wave Elementary
+        => |x, bits| x[0].cos(bits), |x| Some(-x[0].then(Sin)), smooth;
+    Asin ["arcsin", "asin"] 1 "inverse sine": Branches Elementary
         => |x, bits| x[0].asin(bits), |x| Some((one() - x[0].powi(2)).sqrt().powi(-1)), smooth;
-    Atan ["arctan", "atan", "arctg"] 1 "inverse tangent"
+    Atan ["arctan", "atan", "arctg"] 1 "inverse tangent": Branches Flat
         => |x, bits| x[0].atan(bits), |x| Some((one() + x[0].powi(2)).powi(-1)), smooth;
-    Abs ["abs"] 1 "modulus, also between bars" => |x, bits| x[0].abs(bits), |x| Some(&x[0] / x[0].then(Abs)), at_zero;
-    Sign ["sgn", "sign"] 1 "sign"
-        => |x, bits| if x[0].is_zero() { Ball::zero() } else { x[0].div(&x[0].abs(bits), bits) }, flat, at_zero;
-    Floor ["floor"] 1 "floor, also between `\\lfloor` and `\\rfloor`"
-        => |x, bits| x[0].floor(bits), flat, |x| vec![(Expr::leaf(Head::Pi) * &x[0]).then(Sin)];
-    Max ["max"] 2 "largest argument" => |x, bits| x[0].max(x[1], bits), unknown, |x| vec![&x[0] - &x[1]];
-    Gcd ["gcd"] 2 "greatest common divisor" => greatest_common_divisor, unknown, smooth;
-    Re ["Re"] 1 "real part" => |x, _| x[0].real(), unknown, smooth;
-    Im ["Im"] 1 "imaginary part" => |x, _| x[0].imaginary(), unknown, smooth;
-    Conjugate ["conj"] 1 "complex conjugate, also a bar or a star" => |x, _| x[0].conjugate(), unknown, smooth;
-    Argument ["arg", "Arg"] 1 "argument of a complex number" => |x, bits| x[0].argument(bits), unknown, at_zero;
-    Gamma ["Γ"] 1 "gamma function"
+    Abs ["abs"] 1 "modulus, also between bars": Branches Flat
+        => |x, bits| x[0].abs(bits), |x| Some(&x[0] / x[0].then(Abs)), at_zero;
+    Sign ["sgn", "sign"] 1 "sign": Jumps Flat => sign, flat, at_zero;
+    Floor ["floor"] 1 "floor, also between `\\lfloor` and `\\rfloor`": Jumps Elementary
+        => |x, bits| x[0].floor(bits), flat, at_integers;
+    Max ["max"] 2 "largest argument": Branches Flat
+        => |x, bits| x[0].max(x[1], bits), unknown, |x| vec![&x[0] - &x[1]];
+    Gcd ["gcd"] 2 "greatest common divisor": Jumps Elementary
+        => greatest_common_divisor, unknown, smooth;
+    Re ["Re"] 1 "real part": Analytic Elementary => |x, _| x[0].real(), unknown, smooth;
+    Im ["Im"] 1 "imaginary part": Analytic Elementary => |x, _| x[0].imaginary(), unknown, smooth;
+    Conjugate ["conj"] 1 "complex conjugate, also a bar or a star": Analytic Elementary
+        => |x, _| x[0].conjugate(), unknown, smooth;
+    Argument ["arg", "Arg"] 1 "argument of a complex number": Jumps Elementary
+        => |x, bits| x[0].argument(bits), unknown, at_zero;
+    Gamma ["Γ"] 1 "gamma function": Analytic Special
         => |x, bits| x[0].gamma(bits), |x| Some(x[0].then(Gamma) * digamma(&x[0])), smooth;
-    ReciprocalGamma ["rgamma"] 1 "one over the gamma function, zero at its poles"
-        => |x, bits| x[0].reciprocal_gamma(bits), |x| Some(-x[0].then(ReciprocalGamma) * digamma(&x[0])), smooth;
-    Binomial ["binom"] 2 "binomial coefficient, also `\\binom`" => binomial, unknown, smooth;
-    Polygamma ["polygamma"] 2 "polygamma function of an order and an argument"
-        => |x, bits| x[0].polygamma(x[1], bits), |x| Some(Polygamma.of([&x[0] + one(), x[1].clone()])), smooth;
-    Zeta ["ζ"] 1 "Riemann zeta function" => |x, bits| x[0].zeta(bits), unknown, smooth;
-    Erf ["erf"] 1 "error function"
-        => |x, bits| x[0].erf(bits), |x| Some(Expr::integer(2) * (-x[0].powi(2)).exp() / Expr::leaf(Head::Pi).sqrt()), smooth;
-    BesselJ ["J_"] 2 "Bessel function of the first kind"
+    ReciprocalGamma ["rgamma"] 1 "one over the gamma function, zero at its poles": Analytic Special
+        => |x, bits| x[0].reciprocal_gamma(bits), reciprocal_gamma_slope, smooth;
+    Binomial ["binom"] 2 "binomial coefficient, also `\\binom`": Branches Special
+        => binomial, unknown, smooth;
+    Polygamma ["polygamma"] 2 "polygamma function of an order and an argument": Analytic Special
+        => |x, bits| x[0].polygamma(x[1], bits), polygamma_slope, smooth;
+    Zeta ["ζ"] 1 "Riemann zeta function": Analytic Special
+        => |x, bits| x[0].zeta(bits), unknown, smooth;
+    Erf ["erf"] 1 "error function": Analytic Special
+        => |x, bits| x[0].erf(bits), erf_slope, smooth;
+    BesselJ ["J_"] 2 "Bessel function of the first kind": Wave Special
         => |x, bits| x[0].bessel_j(x[1], bits), |x| bessel_slope(BesselJ, x, 1, -1), smooth;
-    BesselY ["Y_"] 2 "Bessel function of the second kind"
+    BesselY ["Y_"] 2 "Bessel function of the second kind": Wave Special
         => |x, bits| x[0].bessel_y(x[1], bits), |x| bessel_slope(BesselY, x, 1, -1), smooth;
-    BesselI ["I_"] 2 "modified Bessel function of the first kind"
+    BesselI ["I_"] 2 "modified Bessel function of the first kind": Analytic Special
         => |x, bits| x[0].bessel_i(x[1], bits), |x| bessel_slope(BesselI, x, 1, 1), smooth;
-    BesselK ["K_"] 2 "modified Bessel function of the second kind"
+    BesselK ["K_"] 2 "modified Bessel function of the second kind": Analytic Special
         => |x, bits| x[0].bessel_k(x[1], bits), |x| bessel_slope(BesselK, x, -1, -1), smooth;
-    Delta [] 2 "Kronecker delta" => kronecker_delta, flat, smooth;
-    Rounded [] 2 "a decimal, give or take its last place" => |x, _| x[0].clone().widened(x[1]), flat, smooth;
-    Where [] 2 "the last argument, where the first is defined" => |x, _| x[1].clone(), |_| Some(one()), smooth;
+    Delta [] 2 "Kronecker delta": Jumps Elementary => kronecker_delta, flat, smooth;
+    Rounded [] 2 "a decimal, give or take its last place": Analytic Elementary
+        => |x, _| x[0].clone().widened(x[1]), flat, smooth;
+    Where [] 2 "the last argument, where the first is defined": Analytic Flat
+        => |x, _| x[1].clone(), |_| Some(one()), smooth;
     Transpose [] 1 "transpose";
     Determinant ["det"] 1 "determinant, also between bars";
     Trace ["tr", "Tr", "trace", "Sp", "Spur"] 1 "trace";
@@ -126,6 +169,10 @@ impl Builtin {
         TABLE[self as usize].1.native.as_ref()
     }
 
+    pub fn behaviour(self) -> Option<Behaviour> {
+        self.native().map(|native| native.behaviour)
+    }
+
     pub fn of(self, args: impl Into<Vec<Expr>>) -> Expr {
         Expr::raw(Head::Call(self), args.into())
     }
@@ -155,6 +202,30 @@ fn at_zero(args: &[Expr]) -> Vec<Expr> {
     args.to_vec()
 }
 
+fn at_integers(args: &[Expr]) -> Vec<Expr> {
+    vec![(Expr::leaf(Head::Pi) * &args[0]).then(Sin)]
+}
+
+fn reciprocal_gamma_slope(args: &[Expr]) -> Option<Expr> {
+    Some(-args[0].then(ReciprocalGamma) * digamma(&args[0]))
+}
+
+fn polygamma_slope(args: &[Expr]) -> Option<Expr> {
+    Some(Polygamma.of([&args[0] + one(), args[1].clone()]))
+}
+
+fn erf_slope(args: &[Expr]) -> Option<Expr> {
+    Some(Expr::integer(2) * (-args[0].powi(2)).exp() / Expr::leaf(Head::Pi).sqrt())
+}
+
+fn sign(args: &[&Ball], bits: Bits) -> Ball {
+    if args[0].is_zero() {
+        Ball::zero()
+    } else {
+        args[0].div(&args[0].abs(bits), bits)
+    }
+}
+
 fn bessel_slope(kind: Builtin, args: &[Expr], below: i64, above: i64) -> Option<Expr> {
     let shifted = |shift: i64| kind.of([&args[0] + Expr::integer(shift), args[1].clone()]);
     Some(Expr::ratio(below, 2) * shifted(-1) + Expr::ratio(above, 2) * shifted(1))
@@ -180,11 +251,14 @@ fn kronecker_delta(args: &[&Ball], bits: Bits) -> Ball {
     }
 }
 
+/// Up to here a product is quicker than three gamma functions, and has no poles.
+const LONGEST_PRODUCT: i64 = 40;
+
 fn binomial(args: &[&Ball], bits: Bits) -> Ball {
     let (top, bottom, one) = (args[0], args[1], Ball::integer(1));
     match bottom.to_integer() {
         Some(..0) => Ball::zero(),
-        Some(count @ 0..=40) => (0..count).fold(one, |product, index| {
+        Some(count @ 0..=LONGEST_PRODUCT) => (0..count).fold(one, |product, index| {
             product
                 .mul(&top.sub(&Ball::integer(index), bits), bits)
                 .div(&Ball::integer(index + 1), bits)

@@ -1,11 +1,30 @@
 //! Symbols, expressions, claims and reasons, in no notation.
 
 mod builtin;
+mod claim;
+mod comparator;
 mod expr;
-pub mod name;
+mod fingerprint;
+mod legend;
+mod reason;
 mod spelling;
+mod symbol;
+mod types;
 
-pub use builtin::Builtin;
-pub use expr::{Approach, Bound, Expr, Fingerprinter, Head, Region, differentiate, isolate};
-pub use name::Name;
-pub use spelling::{Accent, Font, Letter, Spelling, Stem};
+pub use builtin::{Behaviour, Builtin, Cost};
+pub use claim::{Claim, Domain, Goal, Premises, Properties, Quantity, Trend, Universal};
+pub use comparator::{Arrow, Comparator};
+pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate};
+pub use fingerprint::fingerprint;
+pub use legend::Legend;
+pub use reason::{
+    Agreement, FailureKind, Hand, Movement, NoValue, Points, Unsettled, Unsupported, Work,
+};
+pub use spelling::{Spelling, Stem};
+pub use symbol::{Origin, Purpose, Symbol};
+pub use types::{Kind, Shape, Sort, Type};
+
+/// A map that keeps its order of insertion, so that no result depends on a hash.
+pub type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+/// A set that keeps its order of insertion.
+pub type IndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

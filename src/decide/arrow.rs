@@ -3,16 +3,17 @@
 //! Random points miss the solutions of an equation, so each variable in turn is run along a line, and the two
 //! conditions are compared at the roots found and between them. A system is assumed instead, and its consequence tested.
 
-use super::explore::{BASIC_STYLES, Fall, Finding, Plan, Site, explore};
-use super::{Claim, Decision, Effort};
-use crate::core::{Expr, Head};
+use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
+use super::{Decision, Effort, SideValue};
+use crate::core::{
+    Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Head, NoValue, Unsettled,
+};
 use crate::flint::{Ball, Bits};
-use crate::notation::{Arrow, Relation};
-use crate::numeric::{Budget, Evaluated, Fault, Slot, Style, Value, zeros};
+use crate::numeric::{Budget, Evaluated, Slot, Style, Value, zeros};
 use crate::rational::Rational;
 use crate::symbolic::{Normaliser, Sign};
 
-const NO_SOLUTION: Fault = Fault::Unsettled("no solution of either side was found to compare");
+const NO_SOLUTION: NoValue = NoValue::Unsettled(Unsettled::NoSolution);
 /// The most variables that are run along a line at one point, and roots of one equation on one line.
 const MOST_LINES: usize = 3;
 const MOST_ROOTS: usize = 12;
@@ -31,11 +32,11 @@ pub(super) fn decide(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budge
             && side
                 .args()
                 .iter()
-                .filter(|part| *part.head() == Head::Compare(Relation::Equal))
+                .filter(|part| *part.head() == Head::Compare(Comparator::Equal))
                 .count()
                 > 1
     };
-    if claim.sides.iter().any(is_system) || !claim.setting.shapes.is_empty() {
+    if claim.sides.iter().any(is_system) || claim.premises.has_matrices() {
         return by_assuming(claim, arrow, effort, budget);
     }
     let exprs: Vec<Expr> = claim
@@ -50,21 +51,16 @@ pub(super) fn decide(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budge
         along_lines(site, arrow, effort.is_screen).unwrap_or_else(Finding::Skipped)
     };
     let tally = explore(claim, &exprs, &plan, effort, budget, &mut test);
-    tally.decision(effort, |_| {
-        if arrow == Arrow::Equivalent {
-            "the same solutions, among those found"
-        } else {
-            "no solution is lost, among those found"
-        }
-        .to_owned()
-    })
+    tally.decision(effort, |_| Agreement::Solutions(arrow))
 }
 
 /// Whether one relation is the other times a factor that is never zero, and positive for an inequality.
 fn is_rescaling(claim: &Claim) -> bool {
     let excess = |side: &Expr| match side.parts() {
-        (Head::Compare(Relation::Less), [a, b]) => Some((Relation::Greater, b - a)),
-        (Head::Compare(Relation::LessOrEqual), [a, b]) => Some((Relation::GreaterOrEqual, b - a)),
+        (Head::Compare(Comparator::Less), [a, b]) => Some((Comparator::Greater, b - a)),
+        (Head::Compare(Comparator::LessOrEqual), [a, b]) => {
+            Some((Comparator::GreaterOrEqual, b - a))
+        }
         (Head::Compare(relation), [a, b]) => Some((*relation, a - b)),
         _ => None,
     };
@@ -73,15 +69,15 @@ fn is_rescaling(claim: &Claim) -> bool {
     else {
         return false;
     };
-    let mut normaliser = Normaliser::new(&claim.setting, &[before.clone(), after.clone()]);
-    let signs: &[i64] = if matches!(relation, Relation::Equal | Relation::Unequal) {
+    let mut normaliser = Normaliser::new(&claim.premises, &[before.clone(), after.clone()]);
+    let signs: &[i64] = if matches!(relation, Comparator::Equal | Comparator::Unequal) {
         &[1, -1]
     } else {
         &[1]
     };
     let is_multiple = |sign: &i64| {
         let after = Expr::integer(*sign) * &after;
-        if !claim.setting.shapes.is_empty() {
+        if claim.premises.has_matrices() {
             return normaliser.is_zero(&(&before - after));
         }
         normaliser.quotient(&before, &after).is_some_and(|ratio| {
@@ -95,17 +91,12 @@ fn is_rescaling(claim: &Claim) -> bool {
 
 /// What it means that the conditions have these truth values, if the arrow forbids it.
 fn offence(arrow: Arrow, before: bool, after: bool) -> Option<Finding> {
-    let reason = match (arrow, before, after) {
-        (Arrow::Equivalent | Arrow::Implies, true, false) => "a solution is lost",
-        (Arrow::Equivalent | Arrow::Follows, false, true) => "a solution is gained",
+    let kind = match (arrow, before, after) {
+        (Arrow::Equivalent | Arrow::Implies, true, false) => FailureKind::SolutionLost,
+        (Arrow::Equivalent | Arrow::Follows, false, true) => FailureKind::SolutionGained,
         _ => return None,
     };
-    Some(Finding::Fails(Fall {
-        reason: reason.to_owned(),
-        left: before.to_string(),
-        right: after.to_string(),
-        diverges: false,
-    }))
+    Some(Finding::Fails(kind, [before, after].map(SideValue::Truth)))
 }
 
 fn along_lines(site: &mut Site, arrow: Arrow, is_screen: bool) -> Evaluated<Finding> {
@@ -119,14 +110,14 @@ fn along_lines(site: &mut Site, arrow: Arrow, is_screen: bool) -> Evaluated<Find
                     site.evaluator.truth(site.slots[0][0], 128)?,
                     site.evaluator.truth(site.slots[1][0], 128)?,
                 )),
-                false => Err(Fault::Undefined),
+                false => Err(NoValue::Undefined),
             });
         match truths {
             Ok((before, after)) => {
                 solutions += usize::from(before || after);
                 Ok(offence(arrow, before, after))
             }
-            Err(fault @ (Fault::Exhausted(_) | Fault::Unsupported(_))) => Err(fault),
+            Err(fault @ (NoValue::Exhausted(_) | NoValue::Unsupported(_))) => Err(fault),
             Err(_) => Ok(None),
         }
     };
@@ -212,7 +203,7 @@ fn by_assuming(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budget) -> 
     for assumed in directions {
         let mut narrowed = claim.clone();
         narrowed
-            .setting
+            .premises
             .conditions
             .push(claim.sides[*assumed].clone());
         let mut test = |site: &mut Site| match site.evaluator.truth(site.slots[0][0], 256) {
@@ -233,7 +224,7 @@ fn by_assuming(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budget) -> 
             budget,
             &mut test,
         );
-        decision = tally.decision(effort, |_| "true at each solution found".to_owned());
+        decision = tally.decision(effort, |_| Agreement::AtSolutions);
         if !decision.holds() {
             break;
         }

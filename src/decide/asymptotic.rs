@@ -1,11 +1,12 @@
 //! `O`, `o`, `Θ` and `Ω`: how the ratio of a remainder to its bound moves on the way to the limit.
 
-use super::explore::{BASIC_STYLES, Fall, Finding, Plan, Site, explore};
-use super::{Claim, Decision, Effort};
-use crate::core::{Approach, Bound, Expr, Head};
-use crate::elaborate::Trend;
+use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
+use super::{Decision, Effort, SideValue};
+use crate::core::{
+    Agreement, Approach, Bound, Claim, Expr, FailureKind, Head, Movement, NoValue, Trend, Unsettled,
+};
 use crate::flint::{Ball, Bits};
-use crate::numeric::{Budget, Evaluated, Fault, Value, decimal};
+use crate::numeric::{Budget, Evaluated, Value};
 use crate::rational::Rational;
 use crate::symbolic::Normaliser;
 
@@ -31,7 +32,7 @@ pub(super) fn decide(
     };
     let closed = |side: &Expr| {
         has_loop(side)
-            .then(|| Normaliser::new(&claim.setting, &[]).expanded(side))
+            .then(|| Normaliser::new(&claim.premises, &[]).expanded(side))
             .flatten()
             .filter(|closed| !has_loop(closed))
     };
@@ -55,11 +56,11 @@ pub(super) fn decide(
         let findings = signs.iter().map(|sign| {
             follow(site, trend, *sign, bound, is_short).unwrap_or_else(Finding::Skipped)
         });
-        let mut outcome = Finding::Skipped(Fault::Undefined);
+        let mut outcome = Finding::Skipped(NoValue::Undefined);
         for finding in findings {
             match finding {
-                Finding::Fails(_) => return finding,
-                Finding::Skipped(Fault::Undefined) => {}
+                Finding::Fails(..) => return finding,
+                Finding::Skipped(NoValue::Undefined) => {}
                 _ => outcome = finding,
             }
         }
@@ -67,9 +68,8 @@ pub(super) fn decide(
     };
     let mut plan = Plan::new(BASIC_STYLES, effort);
     plan.spares = 3;
-    explore(claim, &exprs, &plan, effort, budget, &mut test).decision(effort, |_| {
-        "the remainder has that order, as far out as it was followed".to_owned()
-    })
+    explore(claim, &exprs, &plan, effort, budget, &mut test)
+        .decision(effort, |_| Agreement::Remainder)
 }
 
 fn follow(
@@ -83,7 +83,7 @@ fn follow(
         .inputs
         .iter()
         .position(|name| *name == trend.variable)
-        .ok_or(Fault::Undefined)?;
+        .ok_or(NoValue::Undefined)?;
     let mut ratios: Vec<Ball> = Vec::new();
     for scale in if is_short { SHORT_SCALES } else { SCALES } {
         let power = |exponent: Bits| {
@@ -100,7 +100,7 @@ fn follow(
         };
         site.evaluator.set(input, point);
         if !site.sampler.admits(&mut site.evaluator)? {
-            return Err(Fault::Undefined);
+            return Err(NoValue::Undefined);
         }
         ratios.push(ratio(site, scale)?);
     }
@@ -132,11 +132,11 @@ fn follow(
     };
     if fails {
         let movement = if grows {
-            "grows without bound"
+            Movement::Grows
         } else if falls {
-            "tends to 0"
+            Movement::Vanishes
         } else {
-            "does not tend to 0"
+            Movement::Stays
         };
         if trend.target.is_zero() || trend.target.infinite_sign().is_some() {
             let shown = if trend.target.is_zero() {
@@ -146,17 +146,12 @@ fn follow(
             };
             site.evaluator.set(input, Value::Exact(shown));
         }
-        let [left, right] = [0, 1].map(|side| {
+        let values = [0, 1].map(|side| {
             site.evaluator
                 .value(site.slots[side][0], 512)
-                .map_or_else(|_| String::new(), |value| decimal(&value, 4))
+                .map_or(SideValue::Unknown, SideValue::Number)
         });
-        return Ok(Finding::Fails(Fall {
-            reason: format!("the remainder (left) over its stated order (right) {movement}"),
-            left,
-            right,
-            diverges: false,
-        }));
+        return Ok(Finding::Fails(FailureKind::Remainder(movement), values));
     }
     // A ratio that wanders, as a sine does, stays of moderate size.
     let wanders =
@@ -164,9 +159,7 @@ fn follow(
     if holds || wanders {
         Ok(Finding::Holds(0))
     } else {
-        Err(Fault::Unsettled(
-            "the remainder changes too slowly to tell its order",
-        ))
+        Err(NoValue::Unsettled(Unsettled::SlowRemainder))
     }
 }
 
@@ -186,12 +179,12 @@ fn ratio(site: &mut Site, scale: Bits) -> Evaluated<Ball> {
                 {
                     break ratio;
                 }
-                Ok(_) | Err(Fault::Imprecise)
+                Ok(_) | Err(NoValue::Imprecise)
                     if bits < 32 * scale && !site.evaluator.is_estimated =>
                 {
                     bits *= 2
                 }
-                Ok(_) => return Err(Fault::Imprecise),
+                Ok(_) => return Err(NoValue::Imprecise),
                 Err(fault) => return Err(fault),
             }
         };

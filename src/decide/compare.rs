@@ -2,10 +2,11 @@
 //!
 //! There is no absolute tolerance, and a small term beside a large one raises the precision, so it cannot hide.
 
-use std::cmp::Ordering;
+use super::SideValue;
 
+use crate::core::{NoValue, Unsettled};
 use crate::flint::{Ball, Bits};
-use crate::numeric::{Evaluator, Fault, Slot, decimal};
+use crate::numeric::{Evaluator, Slot};
 
 const MOST_BITS: Bits = 1 << 14;
 /// The fewest bits to which estimated values must agree.
@@ -17,7 +18,7 @@ pub enum Comparison {
     Apart(Ball, Ball),
     /// One side or both diverge; the other has this value.
     Diverging([Result<Ball, i8>; 2]),
-    Unknown(Fault),
+    Unknown(NoValue),
 }
 
 pub fn bits_for(digits: u32) -> Bits {
@@ -37,22 +38,22 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
     let comparison = loop {
         let (left, right) = match [evaluator.value(left, bits), evaluator.value(right, bits)] {
             [Ok(left), Ok(right)] => (left, right),
-            [Err(Fault::Imprecise), _] | [_, Err(Fault::Imprecise)] if !evaluator.snaps => {
+            [Err(NoValue::Imprecise), _] | [_, Err(NoValue::Imprecise)] if !evaluator.snaps => {
                 if evaluator.gap > MOST_BITS / 4 {
-                    break Comparison::Unknown(Fault::Imprecise);
+                    break Comparison::Unknown(NoValue::Imprecise);
                 }
                 (evaluator.snaps, bits) = (true, 2 * bits.max(256).max(evaluator.gap + 128));
                 continue;
             }
             sides => {
                 let classify = |side| match side {
-                    Err(Fault::Infinite(sign)) => Ok(Err(sign)),
+                    Err(NoValue::Infinite(sign)) => Ok(Err(sign)),
                     side => side.map(Ok),
                 };
                 break match sides.map(classify) {
                     [Ok(left), Ok(right)] => Comparison::Diverging([left, right]),
-                    [Err(Fault::Undefined), _] | [_, Err(Fault::Undefined)] => {
-                        Comparison::Unknown(Fault::Undefined)
+                    [Err(NoValue::Undefined), _] | [_, Err(NoValue::Undefined)] => {
+                        Comparison::Unknown(NoValue::Undefined)
                     }
                     [Err(fault), _] | [_, Err(fault)] => Comparison::Unknown(fault),
                 };
@@ -69,15 +70,13 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
                 };
             if evaluator.is_estimated && !is_clear {
                 if evaluator.tolerance > tolerance {
-                    break Comparison::Unknown(Fault::Unsettled(
-                        "the sides differ by about the error of the numerical method",
-                    ));
+                    break Comparison::Unknown(NoValue::Unsettled(Unsettled::WithinError));
                 }
                 evaluator.tolerance += 40;
                 evaluator.forget();
             } else if evaluator.snaps && difference.size() < left.size() - 48 {
                 // So small a gap may be the work of snapping.
-                break Comparison::Unknown(Fault::Imprecise);
+                break Comparison::Unknown(NoValue::Imprecise);
             } else if difference.accuracy() > 8 || bits >= MOST_BITS {
                 break Comparison::Apart(left, right);
             }
@@ -114,11 +113,11 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
             break if is_enough {
                 Comparison::Same(agreed.min(wanted))
             } else {
-                Comparison::Unknown(Fault::Unsettled("a numerical method gave too few digits"))
+                Comparison::Unknown(NoValue::Unsettled(Unsettled::TooFewDigits))
             };
         }
         if bits >= MOST_BITS || needed > MOST_BITS {
-            break Comparison::Unknown(Fault::Imprecise);
+            break Comparison::Unknown(NoValue::Imprecise);
         }
         (was_around_zero, last_error) = (is_around_zero, difference.error_size());
         bits = (2 * bits)
@@ -132,21 +131,6 @@ pub fn compare(evaluator: &mut Evaluator, left: Slot, right: Slot, wanted: Bits)
     comparison
 }
 
-/// Both values, with enough digits to tell them apart.
-pub fn shown(left: &Ball, right: &Ball) -> (String, String) {
-    let shared = left
-        .size()
-        .max(right.size())
-        .saturating_sub(left.sub(right, MOST_BITS).size());
-    let digits = (digits_in(shared.clamp(0, 400)) + 4) as u32;
-    (decimal(left, digits), decimal(right, digits))
-}
-
-pub fn shown_limit(side: &Result<Ball, i8>) -> String {
-    match side.as_ref().map_err(|sign| sign.cmp(&0)) {
-        Ok(value) => decimal(value, 4),
-        Err(Ordering::Greater) => "∞".to_owned(),
-        Err(Ordering::Less) => "-∞".to_owned(),
-        Err(Ordering::Equal) => "no value".to_owned(),
-    }
+pub fn side_value(side: Result<Ball, i8>) -> SideValue {
+    side.map_or_else(SideValue::Infinite, SideValue::Number)
 }

@@ -2,12 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::compare::{Comparison, bits_for, compare, digits_in, shown, shown_limit};
-use super::explore::{BASIC_STYLES, Fall, Finding, Plan, Site, explore};
-use super::{Claim, Decision, Effort, Kind, has_process, is_arbitrary};
-use crate::core::{Builtin, Expr, Head};
+use super::compare::{Comparison, bits_for, compare, digits_in, side_value};
+use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
+use super::{Decision, Effort, SideValue, has_process, is_arbitrary};
+use crate::core::{
+    Agreement, Builtin, Claim, Expr, FailureKind, Goal, Hand, Head, NoValue, Sort, Unsettled,
+    Unsupported, Work,
+};
 use crate::flint::{Ball, Bits};
-use crate::numeric::{Budget, Fault, Style};
+use crate::numeric::{Budget, Style};
 use crate::symbolic::Normaliser;
 
 /// Further points for a claim that may fail on part of its domain alone.
@@ -26,9 +29,9 @@ const SEARCHING_STYLES: [Style; 10] = [
 
 pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
     let prove = || {
-        let mut normaliser = Normaliser::new(&claim.setting, &claim.sides);
+        let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
         let is_zero = normaliser.is_zero(&(&claim.sides[0] - &claim.sides[1]));
-        budget.spend(normaliser.work(), "algebra").ok()?;
+        budget.spend(normaliser.work(), Work::Algebra).ok()?;
         // Splitting an integral that might diverge proves nothing; equal integrands on the two sides do.
         let is_lone = |side: &Expr| {
             side.find(Expr::is_infinite_process).len() == 1
@@ -58,29 +61,26 @@ pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision
         budget,
         &mut |site| test(claim, site, wanted, is_modelled),
     );
-    let is_unreachable =
-        is_modelled || claim.setting.is_note || matches!(tally.fault, Some(Fault::Unsupported(_)));
+    let is_unreachable = is_modelled
+        || claim.premises.processes_exist
+        || matches!(tally.fault, Some(NoValue::Unsupported(_)));
     let decision = tally.decision(effort, |tally| {
         match claim
             .sides
             .iter()
             .any(|side| side.infinite_sign().is_some())
         {
-            true => format!("both sides are infinite{}", tally.points()),
-            false => format!(
-                "equal to {} digits{}",
-                digits_in(tally.least_bits.unwrap_or(0)),
-                tally.points()
-            ),
+            true => Agreement::BothInfinite(tally.points()),
+            false => Agreement::Digits {
+                digits: digits_in(tally.least_bits.unwrap_or(0)),
+                points: tally.points(),
+            },
         }
     });
     if let Decision::Undecided(_) = decision {
         proof = proof.or_else(|| effort.is_screen.then(prove).flatten());
         if proof.is_some() && (is_unreachable || effort.is_screen) {
-            return Decision::Agrees(
-                "equal by linearity, provided that each integral, series and limit exists"
-                    .to_owned(),
-            );
+            return Decision::Agrees(Agreement::ByLinearity);
         }
     }
     decision
@@ -101,7 +101,7 @@ fn longest_number(claim: &Claim) -> Bits {
 /// A proof counts only if there is a point at which the assumptions hold and both sides are defined.
 pub(super) fn witnessed(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
     let mut stand_in = |part: &Expr| {
-        (part.is_infinite_process() && claim.setting.shapes.is_empty()).then(|| {
+        (part.is_infinite_process() && !claim.premises.has_matrices()).then(|| {
             Expr::leaf(Head::Pi).then(Builtin::Ln)
                 + Expr::number((part.fingerprint() as u8 as i64).into())
         })
@@ -119,49 +119,37 @@ pub(super) fn witnessed(claim: &Claim, effort: Effort, budget: &Budget) -> Decis
             .filter_map(|entries| site.evaluator.truth(entries[0], 64).err());
         faults
             .into_iter()
-            .find(|fault| !matches!(fault, Fault::Infinite(_)))
+            .find(|fault| !matches!(fault, NoValue::Infinite(_)))
             .map_or(Finding::Holds(0), Finding::Skipped)
     };
     let tally = budget.share(60_000, |budget| {
         explore(claim, &sides, &plan, effort, budget, &mut is_defined)
     });
     match tally.fault {
-        Some(
-            fault @ (Fault::Undefined
-            | Fault::Unsettled("no values were found that satisfy the assumptions")),
-        ) if tally.held == 0 => Decision::Undecided(super::explore::explain(fault)),
+        Some(fault @ (NoValue::Undefined | NoValue::Unsettled(Unsettled::NoAdmissiblePoint)))
+            if tally.held == 0 =>
+        {
+            Decision::Undecided(fault)
+        }
         _ => Decision::Proved,
     }
 }
 
 /// An analytic identity that holds at a few random points holds everywhere near them. Branches and kinks need more.
 pub(super) fn plan(claim: &Claim, effort: Effort) -> Plan {
-    let may_branch = |part: &Expr| match part.parts() {
-        _ if part.is_constant() => false,
-        (
-            Head::Call(
-                Builtin::Abs | Builtin::Max | Builtin::Asin | Builtin::Atan | Builtin::Binomial,
-            ),
-            _,
-        ) => true,
-        (Head::Call(Builtin::Ln), _) => claim.setting.is_complex,
-        (Head::Pow, [base, exponent]) => {
-            !base.is_constant() && exponent.as_integer().is_none() || base.is_zero()
-        }
-        _ => part.is_piecewise(),
-    };
+    let may_branch = |part: &Expr| part.may_branch(claim.premises.is_complex);
     let is_whole = claim
-        .setting
-        .sorts
-        .values()
-        .any(|sort| *sort == crate::elaborate::Sort::Integer);
-    let is_heavy = claim.sides.iter().any(has_process) || !claim.setting.shapes.is_empty();
+        .premises
+        .symbols
+        .iter()
+        .any(|symbol| symbol.sort() == Sort::Integer);
+    let is_heavy = claim.sides.iter().any(has_process) || claim.premises.has_matrices();
     let further = match (
         claim.sides.iter().any(|side| side.any(may_branch)),
         is_heavy,
     ) {
         (true, false) => 42,
-        (_, true) if claim.setting.shapes.is_empty() && is_whole => 3,
+        (_, true) if !claim.premises.has_matrices() && is_whole => 3,
         (false, false) if is_whole => 5,
         _ => 0,
     };
@@ -186,11 +174,11 @@ pub(super) fn entry_pairs(site: &Site) -> Option<Vec<(usize, usize)>> {
 
 fn test(claim: &Claim, site: &mut Site, wanted: Bits, is_modelled: bool) -> Finding {
     let Some(pairs) = entry_pairs(site) else {
-        return Finding::Skipped(Fault::Unsupported("the sides have different shapes"));
+        return Finding::Skipped(NoValue::Unsupported(Unsupported::DifferentShapes));
     };
     // With one point only, more digits are affordable.
     let wanted_here = if site.inputs.is_empty()
-        && claim.setting.counts.is_empty()
+        && claim.premises.counts.is_empty()
         && !claim.sides.iter().any(has_process)
     {
         wanted.max(900)
@@ -203,60 +191,38 @@ fn test(claim: &Claim, site: &mut Site, wanted: Bits, is_modelled: bool) -> Find
             Comparison::Same(bits) => least = least.min(bits),
             Comparison::Unknown(fault) => return Finding::Skipped(fault),
             Comparison::Apart(left, right) => {
-                let mut reason = match claim.kind {
-                    Kind::Invariant(quantity) => {
-                        format!(
-                            "the {quantity} of the sides is not constant: it takes these two values"
-                        )
-                    }
-                    _ if pairs.len() > 1 => {
-                        format!(
-                            "the sides differ in entry {} of {}, counted by rows",
-                            place + 1,
-                            pairs.len()
-                        )
-                    }
-                    _ => "the sides differ".to_owned(),
+                let kind = match claim.goal {
+                    Goal::Invariant(quantity) => FailureKind::NotConstant(quantity),
+                    _ if pairs.len() > 1 => FailureKind::EntryDiffers {
+                        position: place + 1,
+                        entries: pairs.len(),
+                    },
+                    _ => FailureKind::Differ,
                 };
-                if site.evaluator.is_estimated {
-                    reason += " by far more than the estimated error";
-                }
-                let (left, right) = shown(&left, &right);
-                return Finding::Fails(Fall {
-                    reason,
-                    left,
-                    right,
-                    diverges: false,
-                });
+                return Finding::Fails(kind, [left, right].map(SideValue::Number));
             }
             Comparison::Diverging(sides) => {
                 let is_literal = claim
                     .sides
                     .iter()
                     .any(|side| side.infinite_sign().is_some());
-                let reason = match &sides {
+                let kind = match &sides {
                     _ if is_modelled => {
-                        return Finding::Skipped(Fault::Unsettled(
-                            "an integral or limit of an arbitrary function need not exist",
-                        ));
+                        return Finding::Skipped(NoValue::Unsettled(Unsettled::ArbitraryProcess));
                     }
                     [Err(left), Err(right)] if left == right && is_literal => continue,
-                    [Err(_), Err(_)] if !is_literal => return Finding::Skipped(Fault::Infinite(0)),
+                    [Err(_), Err(_)] if !is_literal => {
+                        return Finding::Skipped(NoValue::Infinite(0));
+                    }
                     [Err(_), _] if claim.sides[0].infinite_sign().is_none() => {
-                        "the left side diverges"
+                        FailureKind::Diverges(Hand::Left)
                     }
                     [_, Err(_)] if claim.sides[1].infinite_sign().is_none() => {
-                        "the right side diverges"
+                        FailureKind::Diverges(Hand::Right)
                     }
-                    _ => "the sides differ",
+                    _ => FailureKind::Differ,
                 };
-                let [left, right] = sides.each_ref().map(shown_limit);
-                return Finding::Fails(Fall {
-                    reason: reason.to_owned(),
-                    left,
-                    right,
-                    diverges: true,
-                });
+                return Finding::Fails(kind, sides.map(side_value));
             }
         }
     }
@@ -265,7 +231,7 @@ fn test(claim: &Claim, site: &mut Site, wanted: Bits, is_modelled: bool) -> Find
 
 /// Claims that hold to the digits that are written.
 pub(super) fn decide_roughly(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
-    let place = if let Kind::Rounded(place) = &claim.kind {
+    let place = if let Goal::Rounded(place) = &claim.goal {
         Some(place)
     } else {
         None
@@ -289,9 +255,7 @@ pub(super) fn decide_roughly(claim: &Claim, effort: Effort, budget: &Budget) -> 
             let is_right = match place.map(|place| Ball::rational(place, bits)) {
                 None => excess.contains_zero(),
                 Some(place) if excess.error_size() > place.size() - 4 => {
-                    return Finding::Skipped(Fault::Unsettled(
-                        "more digits are shown than could be computed",
-                    ));
+                    return Finding::Skipped(NoValue::Unsettled(Unsettled::TooManyDigitsShown));
                 }
                 Some(place) => {
                     let (too_low, room) = (
@@ -304,13 +268,10 @@ pub(super) fn decide_roughly(claim: &Claim, effort: Effort, budget: &Budget) -> 
                 }
             };
             if !is_right {
-                let (left, right) = shown(&value.middle(), &written.middle());
-                return Finding::Fails(Fall {
-                    reason: "the sides differ within the digits shown".to_owned(),
-                    left,
-                    right,
-                    diverges: false,
-                });
+                return Finding::Fails(
+                    FailureKind::DigitsDiffer,
+                    [value.middle(), written.middle()].map(SideValue::Number),
+                );
             }
         }
         Finding::Holds(0)
@@ -320,5 +281,5 @@ pub(super) fn decide_roughly(claim: &Claim, effort: Effort, budget: &Budget) -> 
         ..Plan::new(BASIC_STYLES, effort)
     };
     explore(claim, &claim.sides, &plan, effort, budget, &mut test)
-        .decision(effort, |_| "right to the digits shown".to_owned())
+        .decision(effort, |_| Agreement::DigitsShown)
 }

@@ -1,14 +1,15 @@
 //! Tries a claim at a series of points: chooses the lengths and sizes, lowers, compiles, draws, and tallies.
 
+use crate::numeric::SizedMatrix;
 use fastrand::Rng;
 
-use super::{Claim, Decision, Effort, Failure};
-use crate::core::{Expr, Fingerprinter, Head, Name};
-use crate::flint::{Ball, Bits};
-use crate::numeric::{
-    Budget, Evaluated, Evaluator, Fault, Lowerer, Program, Sampler, Slot, Style, Value,
+use super::{Decision, Effort, Failure, SideValue};
+use crate::core::{
+    Agreement, Claim, Expr, FailureKind, Goal, Head, NoValue, Points, Symbol, Universal,
+    Unsupported, Work, fingerprint,
 };
-use crate::outcome::Counterexample;
+use crate::flint::{Ball, Bits};
+use crate::numeric::{Budget, Evaluated, Evaluator, Lowerer, Program, Sampler, Slot, Style, Value};
 
 /// Enough to put each variable below 0, below 1 and above 1, and each pair in both orders.
 pub const BASIC_STYLES: [Style; 6] = [
@@ -47,7 +48,7 @@ pub struct Site<'a> {
     /// The entries of each side.
     pub slots: &'a [Vec<Slot>],
     pub sampler: &'a Sampler,
-    pub inputs: &'a [Name],
+    pub inputs: &'a [Symbol],
     pub random: &'a mut Rng,
     /// How many points came before this one.
     pub turn: usize,
@@ -56,23 +57,16 @@ pub struct Site<'a> {
 pub enum Finding {
     /// It holds here, to so many bits.
     Holds(Bits),
-    Fails(Fall),
-    Skipped(Fault),
-}
-
-/// How a claim fails at the evaluator's inputs.
-pub struct Fall {
-    pub reason: String,
-    pub left: String,
-    pub right: String,
-    pub diverges: bool,
+    Fails(FailureKind, [SideValue; 2]),
+    Skipped(NoValue),
 }
 
 /// The lengths, sizes and values of one point.
 #[derive(Clone, Debug, Default)]
 pub struct Witness {
-    counts: Vec<(Name, i64)>,
-    pub values: Vec<(Name, Value)>,
+    pub counts: Vec<(Symbol, i64)>,
+    pub matrices: Vec<SizedMatrix>,
+    pub values: Vec<(Symbol, Value)>,
     model_seed: u64,
 }
 
@@ -89,7 +83,7 @@ pub struct Tally {
     pub held: usize,
     pub least_bits: Option<Bits>,
     pub failure: Option<Failure>,
-    pub fault: Option<Fault>,
+    pub fault: Option<NoValue>,
     /// Whether there was nothing to vary, so that one point settles it.
     pub is_constant: bool,
 }
@@ -113,45 +107,21 @@ impl Plan {
 
 impl Tally {
     /// The decision, given how to describe agreement.
-    pub fn decision(self, effort: Effort, describe: impl FnOnce(&Tally) -> String) -> Decision {
+    pub fn decision(self, effort: Effort, describe: impl FnOnce(&Tally) -> Agreement) -> Decision {
         let needed = match self.fault {
             _ if self.is_constant || effort.is_screen => 1,
-            Some(Fault::Exhausted(_)) => 3,
+            Some(NoValue::Exhausted(_)) => 3,
             _ => 2,
         };
         match self.failure {
             Some(failure) => Decision::Fails(Box::new(failure)),
             None if self.held >= needed => Decision::Agrees(describe(&self)),
-            None => Decision::Undecided(explain(self.fault.unwrap_or(Fault::Undefined))),
+            None => Decision::Undecided(self.fault.unwrap_or(NoValue::Undefined)),
         }
     }
 
-    pub fn points(&self) -> String {
-        if self.is_constant {
-            String::new()
-        } else {
-            format!(" at {} points", self.held)
-        }
-    }
-}
-
-pub fn explain(fault: Fault) -> String {
-    match fault {
-        Fault::Undefined => {
-            "no point was found at which both sides are defined: check the assumptions".to_owned()
-        }
-        Fault::Imprecise => {
-            "the values are too large, or too near a singularity, for the limit on precision"
-                .to_owned()
-        }
-        Fault::Infinite(_) => {
-            "a sum, integral or limit diverges: add the assumptions under which it converges"
-                .to_owned()
-        }
-        Fault::Unsettled(why) | Fault::Unsupported(why) => why.to_owned(),
-        Fault::Exhausted(what) => {
-            format!("the work budget for {what} ran out: split the step into smaller ones")
-        }
+    pub fn points(&self) -> Points {
+        (!self.is_constant).then_some(self.held)
     }
 }
 
@@ -164,7 +134,7 @@ pub fn explore(
     budget: &Budget,
     test: &mut dyn FnMut(&mut Site) -> Finding,
 ) -> Tally {
-    let mut random = Rng::with_seed(Fingerprinter::of(&(&claim.sides, effort.seed)) as u64);
+    let mut random = Rng::with_seed(fingerprint(&(&claim.sides, effort.seed)) as u64);
     let mut tally = run(claim, exprs, plan, &mut random, budget, test);
     if let Some(failure) = tally
         .failure
@@ -181,8 +151,8 @@ pub fn explore(
         });
         failure.held_elsewhere |= again.held > 0;
         if let Some(simpler) = again.failure {
-            (failure.reason, failure.counterexample, failure.example) =
-                (simpler.reason, simpler.counterexample, simpler.example);
+            (failure.kind, failure.values, failure.example) =
+                (simpler.kind, simpler.values, simpler.example);
         }
     }
     tally
@@ -200,13 +170,13 @@ fn run(
     let has_models = exprs
         .iter()
         .any(|expr| expr.any(|part| matches!(part.head(), Head::Apply(..))));
-    let lowerings = if claim.setting.counts.is_empty() {
+    let lowerings = if claim.premises.counts.is_empty() {
         1 + usize::from(has_models)
     } else {
         COUNT_STYLES.len()
     };
     let has = |test: fn(&Expr) -> bool| exprs.iter().any(|expr| expr.any(test));
-    let is_long_affordable = claim.setting.shapes.is_empty()
+    let is_long_affordable = !claim.premises.has_matrices()
         && !has(|part| {
             part.is_indexed()
                 || *part.head() == Head::Derivative
@@ -215,8 +185,8 @@ fn run(
                     && part.args()[0].any(|inner| inner.head().bound_variable().is_some())
         });
     let has_multiple_integral =
-        !claim.setting.shapes.is_empty() && has(|part| part.is_infinite_process());
-    let may_fail_late = matches!(claim.kind, super::Kind::Ordered(_)) || has(Expr::is_piecewise);
+        claim.premises.has_matrices() && has(|part| part.is_infinite_process());
+    let may_fail_late = matches!(claim.goal, Goal::Ordered(_)) || has(Expr::is_piecewise);
     let count_style = |turn: usize, style: Style| match COUNT_STYLES
         [turn / (plan.styles.len() / lowerings).max(1) % lowerings]
     {
@@ -238,20 +208,20 @@ fn run(
             .unwrap_or(SPARE_STYLES[turn % SPARE_STYLES.len()])
     };
     let mut turn = 0;
-    let note = |tally: &mut Tally, fault: Fault| {
+    let note = |tally: &mut Tally, fault: NoValue| {
         // Of several reasons, the most telling is kept.
         if tally
             .fault
-            .is_none_or(|known| matches!(known, Fault::Undefined | Fault::Imprecise))
-            || matches!(fault, Fault::Exhausted(_))
+            .is_none_or(|known| matches!(known, NoValue::Undefined | NoValue::Imprecise))
+            || matches!(fault, NoValue::Exhausted(_))
         {
-            tally.fault = Some(if fault == Fault::Imprecise {
+            tally.fault = Some(if fault == NoValue::Imprecise {
                 tally.fault.unwrap_or(fault)
             } else {
                 fault
             });
         }
-        matches!(fault, Fault::Exhausted(_) | Fault::Unsupported(_))
+        matches!(fault, NoValue::Exhausted(_) | NoValue::Unsupported(_))
     };
     // Spare points are only worth their price until there are enough.
     let is_done = |tally: &Tally, turn: usize| {
@@ -269,7 +239,7 @@ fn run(
             });
         let (program, slots, sampler, matrices) = match prepared {
             Ok(prepared) => prepared,
-            Err(fault) if note(&mut tally, fault) || claim.setting.counts.is_empty() => {
+            Err(fault) if note(&mut tally, fault) || claim.premises.counts.is_empty() => {
                 return tally;
             }
             Err(_) => {
@@ -278,8 +248,8 @@ fn run(
             }
         };
         tally.is_constant =
-            program.inputs.is_empty() && claim.setting.counts.is_empty() && !has_models;
-        let evaluator = Evaluator::new(&program, claim.setting.is_complex, budget);
+            program.inputs.is_empty() && claim.premises.counts.is_empty() && !has_models;
+        let evaluator = Evaluator::new(&program, claim.premises.is_complex, budget);
         let mut site = Site {
             evaluator,
             slots: &slots,
@@ -314,38 +284,30 @@ fn run(
                 }
                 Finding::Skipped(fault) if note(&mut tally, fault) => return tally,
                 Finding::Skipped(_) => {}
-                Finding::Fails(Fall {
-                    reason,
-                    left,
-                    right,
-                    diverges,
-                }) => {
+                Finding::Fails(kind, values) => {
                     witness.values = program
                         .inputs
                         .iter()
                         .cloned()
                         .zip(site.evaluator.inputs().iter().cloned())
                         .collect();
-                    let mut values = witness.listing(&matrices);
-                    values.retain(|(name, _)| {
-                        claim
-                            .setting
-                            .ragged
-                            .iter()
-                            .all(|family| family.plain() != *name)
-                    });
-                    let counterexample = Counterexample {
-                        values,
-                        left,
-                        right,
-                    };
+                    witness.matrices = matrices;
+                    let is_gap = matches!(
+                        kind,
+                        FailureKind::Differ
+                            | FailureKind::EntryDiffers { .. }
+                            | FailureKind::NotConstant(_)
+                    );
+                    let is_finite = values
+                        .iter()
+                        .all(|value| matches!(value, SideValue::Number(_)));
                     tally.failure = Some(Failure {
-                        reason,
-                        counterexample,
+                        kind,
+                        values,
+                        is_estimated: is_gap && is_finite && site.evaluator.is_estimated,
                         example: witness.clone(),
                         witness,
                         held_elsewhere: tally.held > 0,
-                        diverges,
                     });
                     return tally;
                 }
@@ -363,32 +325,32 @@ fn choose_counts(
     random: &mut Rng,
     style: Style,
     budget: &Budget,
-) -> Evaluated<Vec<(Name, i64)>> {
-    let (setting, mut program) = (&claim.setting, Program::default());
-    if setting.counts.is_empty() {
+) -> Evaluated<Vec<(Symbol, i64)>> {
+    let (premises, mut program) = (&claim.premises, Program::default());
+    if premises.counts.is_empty() {
         return Ok(Vec::new());
     }
-    for count in &setting.counts {
+    for count in &premises.counts {
         program.add(&Expr::symbol(count))?;
     }
     let is_plain = |part: &Expr| !part.is_indexed() && part.head().bound_variable().is_none();
     let is_about_counts = |condition: &&Expr| {
         condition
-            .free_names()
+            .free_symbols()
             .iter()
-            .all(|name| setting.counts.contains(name))
+            .all(|name| premises.counts.contains(name))
             && !condition.any(|part| !is_plain(part))
     };
-    let conditions: Vec<Expr> = setting
+    let conditions: Vec<Expr> = premises
         .conditions
         .iter()
         .filter(is_about_counts)
         .cloned()
         .collect();
-    let sampler = Sampler::new(&mut program, setting, &conditions, &[], &[])?;
+    let sampler = Sampler::new(&mut program, premises, &conditions, &[], &[])?;
     let mut evaluator = Evaluator::new(&program, false, budget);
     sampler.draw(&mut evaluator, random, style)?;
-    Ok(setting
+    Ok(premises
         .counts
         .iter()
         .cloned()
@@ -396,16 +358,14 @@ fn choose_counts(
         .collect())
 }
 
-type Matrices = Vec<(Name, Name, usize, usize)>;
-
 fn compile(
     claim: &Claim,
     exprs: &[Expr],
     witness: &Witness,
     budget: &Budget,
-) -> Evaluated<(Program, Vec<Vec<Slot>>, Sampler, Matrices)> {
-    let (setting, mut program) = (&claim.setting, Program::default());
-    let mut lowerer = Lowerer::new(setting, &witness.counts, exprs, witness.model_seed, budget);
+) -> Evaluated<(Program, Vec<Vec<Slot>>, Sampler, Vec<SizedMatrix>)> {
+    let (premises, mut program) = (&claim.premises, Program::default());
+    let mut lowerer = Lowerer::new(premises, &witness.counts, exprs, witness.model_seed, budget);
     let mut slots = Vec::new();
     for expr in exprs {
         slots.push(
@@ -417,31 +377,26 @@ fn compile(
                 .collect::<Evaluated<_>>()?,
         );
     }
-    let mut conditions = setting
+    let mut conditions = premises
         .conditions
         .iter()
         .map(|condition| lowerer.scalar(condition))
         .collect::<Evaluated<Vec<_>>>()?;
-    if !setting.universal.is_empty() {
-        let known: Vec<Name> = program
+    if !premises.universal.is_empty() {
+        let known: Vec<Symbol> = program
             .inputs
             .iter()
             .cloned()
-            .chain(conditions.iter().flat_map(Expr::free_names))
+            .chain(conditions.iter().flat_map(Expr::free_symbols))
             .collect();
-        let places = known.iter().flat_map(|name| {
-            name.text()
-                .split('@')
-                .skip(1)
-                .filter_map(|index| index.parse::<i64>().ok())
-        });
+        let places = known.iter().flat_map(Symbol::indices);
         let (first, last) = places.fold((1, 1), |(first, last), place| {
             (place.min(first), place.max(last))
         });
-        for (indices, condition) in &setting.universal {
+        for Universal { indices, condition } in &premises.universal {
             let width = last - first + 1;
             for choice in 0..width.saturating_pow(indices.len() as u32) {
-                budget.spend(20, "assumptions about whole families")?;
+                budget.spend(20, Work::Universals)?;
                 let values: Vec<_> = indices
                     .iter()
                     .zip(0..)
@@ -452,9 +407,9 @@ fn compile(
                 let instance = lowerer.instance(condition, &values).ok();
                 conditions.extend(instance.filter(|instance| {
                     instance
-                        .free_names()
+                        .free_symbols()
                         .iter()
-                        .any(|name| name.family() != name.text() && known.contains(name))
+                        .any(|name| !name.indices().is_empty() && known.contains(name))
                 }));
             }
         }
@@ -472,12 +427,12 @@ fn compile(
     }
     let sampler = Sampler::new(
         &mut program,
-        setting,
+        premises,
         &conditions,
         &lowerer.matrices,
         &landmarks,
     )?;
-    budget.spend(program.cost(), "writing out sums and matrices")?;
+    budget.spend(program.cost(), Work::Lowering)?;
     Ok((program, slots, sampler, lowerer.matrices))
 }
 
@@ -487,12 +442,12 @@ impl Witness {
         &self,
         claim: &Claim,
         expr: &Expr,
-        changed: Option<(&Name, Value)>,
+        changed: Option<(&Symbol, Value)>,
         budget: &Budget,
     ) -> Evaluated<Vec<Ball>> {
         let mut program = Program::default();
         let lowered = Lowerer::new(
-            &claim.setting,
+            &claim.premises,
             &self.counts,
             &claim.sides,
             self.model_seed,
@@ -504,16 +459,16 @@ impl Witness {
             .iter()
             .map(|entry| program.add(entry))
             .collect::<Evaluated<Vec<_>>>()?;
-        let value = |name: &Name| match &changed {
+        let value = |name: &Symbol| match &changed {
             Some((own, value)) if *own == name => Ok(value.clone()),
             _ => self
                 .values
                 .iter()
                 .find(|(own, _)| own == name)
                 .map(|(_, value)| value.clone())
-                .ok_or(Fault::Unsupported("a new letter")),
+                .ok_or(NoValue::Unsupported(Unsupported::NewSymbol)),
         };
-        let mut evaluator = Evaluator::new(&program, claim.setting.is_complex, budget);
+        let mut evaluator = Evaluator::new(&program, claim.premises.is_complex, budget);
         evaluator.set_all(
             &program
                 .inputs
@@ -535,67 +490,5 @@ impl Witness {
                 .map(|truth| truth[0].is_zero())
         });
         !matches!(truths, [Ok(before), Ok(after)] if before != after)
-    }
-
-    /// The values as people read them, with each matrix in one piece.
-    fn listing(&self, matrices: &Matrices) -> Vec<(String, String)> {
-        let value = |name: &Name| {
-            self.values
-                .iter()
-                .find(|(own, _)| own == name)
-                .map(|(_, value)| value.to_string())
-        };
-        let counts = self
-            .counts
-            .iter()
-            .filter(|(name, _)| !name.text().starts_with("#dim"));
-        let mut listing: Vec<_> = counts
-            .map(|(name, count)| (name.plain(), count.to_string()))
-            .collect();
-        let mut shown = Vec::new();
-        for (_, member, rows, columns) in matrices {
-            let mut row = |row: i64| {
-                let entries: Vec<Name> = (1..=*columns as i64)
-                    .map(|column| {
-                        if *columns == 1 {
-                            member.member(&[row])
-                        } else {
-                            member.member(&[row, column])
-                        }
-                    })
-                    .collect();
-                let texts: Vec<String> = entries
-                    .iter()
-                    .map(|entry| value(entry).unwrap_or_else(|| "any".to_owned()))
-                    .collect();
-                shown.extend(entries);
-                texts.join(", ")
-            };
-            listing.push((
-                member.plain(),
-                format!(
-                    "[{}]",
-                    (1..=*rows as i64)
-                        .map(&mut row)
-                        .collect::<Vec<_>>()
-                        .join("; ")
-                ),
-            ));
-        }
-        let mut scalars: Vec<_> = self
-            .values
-            .iter()
-            .filter(|(name, _)| {
-                !shown.contains(name)
-                    && (!name.is_invented() || name.text().starts_with("#weight("))
-            })
-            .collect();
-        scalars.sort_by(|(a, _), (b, _)| a.text().cmp(b.text()));
-        listing.extend(
-            scalars
-                .into_iter()
-                .map(|(name, value)| (name.plain(), value.to_string())),
-        );
-        listing
     }
 }

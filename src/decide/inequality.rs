@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::compare::{Comparison, bits_for, compare, shown, shown_limit};
+use super::compare::{Comparison, bits_for, compare, side_value};
 use super::equality::witnessed;
-use super::explore::{BASIC_STYLES, Fall, Finding, Plan, Site, explore};
-use super::{Claim, Decision, Effort, Kind, has_process};
-use crate::core::{Expr, Head};
-use crate::notation::{Arrow, Relation};
-use crate::numeric::{Budget, Fault, Style, Value, decimal};
+use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
+use super::{Decision, Effort, SideValue, has_process};
+use crate::core::{
+    Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Goal, Head, NoValue, Unsettled,
+    Unsupported,
+};
+use crate::numeric::{Budget, Style, Value};
 use crate::rational::Rational;
 use crate::symbolic::{Normaliser, Sign};
 
@@ -27,15 +29,18 @@ const DESCENT_STEPS: i32 = 40;
 
 pub(super) fn decide(
     claim: &Claim,
-    relation: Relation,
+    relation: Comparator,
     effort: Effort,
     budget: &Budget,
 ) -> Decision {
     let [left, right] = &claim.sides;
-    let is_rising = matches!(relation, Relation::Less | Relation::LessOrEqual);
-    let is_strict = !matches!(relation, Relation::LessOrEqual | Relation::GreaterOrEqual);
+    let is_rising = matches!(relation, Comparator::Less | Comparator::LessOrEqual);
+    let is_strict = !matches!(
+        relation,
+        Comparator::LessOrEqual | Comparator::GreaterOrEqual
+    );
     if !effort.is_screen {
-        let mut normaliser = Normaliser::new(&claim.setting, &claim.sides);
+        let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
         let mut exceeds = |a: &Expr, b: &Expr| {
             normaliser.sign_of(&(a - b))
                 >= if is_strict {
@@ -45,7 +50,7 @@ pub(super) fn decide(
                 }
         };
         let is_proved = !is_rising && exceeds(left, right)
-            || (is_rising || relation == Relation::Unequal) && exceeds(right, left);
+            || (is_rising || relation == Comparator::Unequal) && exceeds(right, left);
         if is_proved && !normaliser.has_open_process {
             return witnessed(claim, effort, budget);
         }
@@ -64,9 +69,7 @@ pub(super) fn decide(
     );
     let mut test = |site: &mut Site| {
         let ([left], [right]) = (site.slots[0].as_slice(), site.slots[1].as_slice()) else {
-            return Finding::Skipped(Fault::Unsupported(
-                "an inequality between matrices is not understood",
-            ));
+            return Finding::Skipped(NoValue::Unsupported(Unsupported::MatrixInequality));
         };
         let (lower, upper) = if is_rising {
             (*left, *right)
@@ -76,31 +79,33 @@ pub(super) fn decide(
         if site.turn % 12 == 4 && !is_heavy {
             descend(site, lower, upper);
         }
-        let (order, (left, right)) =
+        let (order, values) =
             match compare(&mut site.evaluator, *left, *right, bits_for(effort.digits)) {
                 Comparison::Unknown(fault) => return Finding::Skipped(fault),
                 Comparison::Same(_) if is_strict && site.evaluator.is_estimated => {
-                    return Finding::Skipped(Fault::Unsettled(
-                        "the sides are equal as far as can be computed",
-                    ));
+                    return Finding::Skipped(NoValue::Unsettled(Unsettled::Tie));
                 }
                 Comparison::Same(_) if !is_strict => return Finding::Holds(0),
                 Comparison::Same(_) => (
                     Some(Ordering::Equal),
-                    site.evaluator.value(*left, 128).map_or_else(
-                        |_| Default::default(),
-                        |value| (shown_limit(&Ok(value.clone())), shown_limit(&Ok(value))),
-                    ),
+                    [*left, *left].map(|slot| {
+                        site.evaluator
+                            .value(slot, 128)
+                            .map_or(SideValue::Unknown, SideValue::Number)
+                    }),
                 ),
-                Comparison::Apart(..) if relation == Relation::Unequal => return Finding::Holds(0),
+                Comparison::Apart(..) if relation == Comparator::Unequal => {
+                    return Finding::Holds(0);
+                }
                 Comparison::Apart(left, right)
                     if !left.imaginary().contains_zero() || !right.imaginary().contains_zero() =>
                 {
-                    return Finding::Skipped(Fault::Undefined);
+                    return Finding::Skipped(NoValue::Undefined);
                 }
-                Comparison::Apart(left, right) => {
-                    (left.sub(&right, 1 << 14).sign(), shown(&left, &right))
-                }
+                Comparison::Apart(left, right) => (
+                    left.sub(&right, 1 << 14).sign(),
+                    [left, right].map(SideValue::Number),
+                ),
                 Comparison::Diverging(sides) => {
                     let rank = |side: &Result<_, i8>| {
                         side.as_ref()
@@ -111,35 +116,30 @@ pub(super) fn decide(
                             .zip(rank(&sides[1]))
                             .map(|(a, b)| a.cmp(&b))
                             .filter(|order| order.is_ne()),
-                        (shown_limit(&sides[0]), shown_limit(&sides[1])),
+                        sides.map(side_value),
                     )
                 }
             };
-        let reason = match order {
-            None => return Finding::Skipped(Fault::Infinite(0)),
+        let kind = match order {
+            None => return Finding::Skipped(NoValue::Infinite(0)),
             Some(order)
                 if order.is_ne()
-                    && (order.is_lt() == is_rising || relation == Relation::Unequal) =>
+                    && (order.is_lt() == is_rising || relation == Comparator::Unequal) =>
             {
                 return Finding::Holds(0);
             }
-            Some(Ordering::Equal) => "the sides are equal",
-            Some(Ordering::Less) => "the left side is the smaller",
-            Some(Ordering::Greater) => "the left side is the larger",
+            Some(Ordering::Equal) => FailureKind::Equal,
+            Some(Ordering::Less) => FailureKind::LeftSmaller,
+            Some(Ordering::Greater) => FailureKind::LeftLarger,
         };
-        Finding::Fails(Fall {
-            reason: reason.to_owned(),
-            left,
-            right,
-            diverges: false,
-        })
+        Finding::Fails(kind, values)
     };
     let decision = explore(claim, &claim.sides, &plan, effort, budget, &mut test)
-        .decision(effort, |tally| format!("true{}", tally.points()));
+        .decision(effort, |tally| Agreement::Ordered(tally.points()));
     if !decision.holds()
         || effort.is_screen
         || is_heavy
-        || !claim.setting.shapes.is_empty()
+        || claim.premises.has_matrices()
         || left.is_constant() && right.is_constant()
     {
         return decision;
@@ -147,28 +147,30 @@ pub(super) fn decide(
     // Random points miss a failure at one root, or between two close ones.
     let sides = [Expr::leaf(Head::And), left.compare(relation, right)];
     let along_lines = Claim {
-        kind: Kind::Arrow(Arrow::Implies),
+        goal: Goal::Arrow(Arrow::Implies),
         sides,
-        setting: claim.setting.clone(),
+        premises: claim.premises.clone(),
     };
     let Decision::Fails(mut failure) = budget.share(300_000, |budget| {
         super::decide(&along_lines, effort, budget)
     }) else {
         return decision;
     };
-    let [left, right] = claim.sides.each_ref().map(|side| {
-        failure
-            .witness
-            .evaluate(claim, side, None, budget)
-            .map_or_else(|_| String::new(), |value| decimal(&value[0], 6))
+    failure.values = claim.sides.each_ref().map(|side| {
+        let value = failure.example.evaluate(claim, side, None, budget);
+        value.map_or(SideValue::Unknown, |mut entries| {
+            SideValue::Number(entries.swap_remove(0))
+        })
     });
-    failure.reason = if left == right {
-        "the sides are equal"
-    } else {
-        "the sides are in the other order"
-    }
-    .to_owned();
-    (failure.counterexample.left, failure.counterexample.right) = (left, right);
+    failure.kind = match &failure.values {
+        [SideValue::Number(left), SideValue::Number(right)]
+            if left.sub(right, 128).contains_zero() =>
+        {
+            FailureKind::Equal
+        }
+        _ if is_rising => FailureKind::LeftLarger,
+        _ => FailureKind::LeftSmaller,
+    };
     Decision::Fails(failure)
 }
 

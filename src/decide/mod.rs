@@ -2,18 +2,17 @@
 
 mod arrow;
 mod asymptotic;
-mod claim;
+
 mod compare;
 mod equality;
 mod explore;
 mod inequality;
 
-pub use claim::{Claim, Kind, Obstacle};
 pub use explore::Witness;
 
-use crate::core::{Expr, Head};
+use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, Head, NoValue};
+use crate::flint::Ball;
 use crate::numeric::Budget;
-use crate::outcome::Counterexample;
 
 /// How thoroughly to decide.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -29,23 +28,42 @@ pub struct Effort {
 #[derive(Clone, Debug)]
 pub enum Decision {
     Proved,
-    Agrees(String),
+    Agrees(Agreement),
     Fails(Box<Failure>),
-    Undecided(String),
+    Undecided(NoValue),
 }
 
 #[derive(Clone, Debug)]
 pub struct Failure {
-    pub reason: String,
-    pub counterexample: Counterexample,
+    pub kind: FailureKind,
+    /// Whether a side came from a method that only estimates its error.
+    pub is_estimated: bool,
+    /// The sides at `example`.
+    pub values: [SideValue; 2],
     /// An unremarkable point at which it fails.
     pub witness: Witness,
     /// The point of the counterexample.
     pub example: Witness,
     /// Whether the claim held at some other point.
     pub held_elsewhere: bool,
-    /// Whether a side diverges there.
-    pub diverges: bool,
+}
+
+/// What a side comes to at a point.
+#[derive(Clone, Debug)]
+pub enum SideValue {
+    Number(Ball),
+    /// It diverges towards infinity of this sign or, for 0, without one.
+    Infinite(i8),
+    Truth(bool),
+    Unknown,
+}
+
+impl Failure {
+    pub fn diverges(&self) -> bool {
+        self.values
+            .iter()
+            .any(|value| matches!(value, SideValue::Infinite(_)))
+    }
 }
 
 impl Decision {
@@ -55,12 +73,12 @@ impl Decision {
 }
 
 pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
-    match &claim.kind {
-        Kind::Equal | Kind::Invariant(_) => equality::decide(claim, effort, budget),
-        Kind::Rounded(_) | Kind::Overlapping => equality::decide_roughly(claim, effort, budget),
-        Kind::Ordered(relation) => inequality::decide(claim, *relation, effort, budget),
-        Kind::Asymptotic(trend, bound) => asymptotic::decide(claim, trend, *bound, effort, budget),
-        Kind::Arrow(arrow) => arrow::decide(claim, *arrow, effort, budget),
+    match &claim.goal {
+        Goal::Equal | Goal::Invariant(_) => equality::decide(claim, effort, budget),
+        Goal::Rounded(_) | Goal::Overlapping => equality::decide_roughly(claim, effort, budget),
+        Goal::Ordered(relation) => inequality::decide(claim, *relation, effort, budget),
+        Goal::Asymptotic(trend, bound) => asymptotic::decide(claim, trend, *bound, effort, budget),
+        Goal::Arrow(arrow) => arrow::decide(claim, *arrow, effort, budget),
     }
 }
 

@@ -4,7 +4,7 @@ use super::reader::{Read, Reader, Rest, TakeIf, Unread, unexpected};
 use super::reading::Topic;
 use super::scope::Sort;
 use super::usage::is_transpose_mark;
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 use crate::notation::{Bracket, Kind, Node, Operator, Row, span_of, spelling};
 use crate::rational::Rational;
 

@@ -6,7 +6,7 @@ use super::reader::{Read, Reader, Rest, TakeIf, Unread};
 use super::reading::Topic;
 use super::scope::Definition;
 use super::usage::{call_key, is_differential};
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 use crate::notation::{Bracket, Kind, Node, Operator, Row, spelling};
 
 pub(super) fn is_function_word(word: &str) -> bool {

@@ -5,16 +5,16 @@ use super::reader::{Read, Reader, Rest, TakeIf, Unread, is_sign};
 use super::reading::Topic;
 use super::sum::term_length;
 use super::usage::is_differential;
-use crate::core::{Expr, Head, Name};
+use crate::core::{Expr, Head, Symbol as Name};
 use crate::notation::{Bracket, Kind, Node, Operator, span_of};
 use crate::span::Span;
 
 impl Reader<'_> {
     /// The variable that an expression is a function of, where only one is likely.
     pub(super) fn likely_variable(&self, expr: &Expr) -> Option<Name> {
-        let mut names = expr.free_names();
+        let mut names = expr.free_symbols();
         if let (Head::Derivative, [_, variable, _]) = expr.parts() {
-            return variable.as_name().cloned();
+            return variable.as_symbol().cloned();
         }
         if names.len() > 1 {
             let is_used = |name: &Name| {
@@ -145,7 +145,7 @@ impl Reader<'_> {
     ) -> Read {
         let names: Vec<Name> = variables
             .iter()
-            .filter_map(|(variable, _)| variable.as_name().cloned())
+            .filter_map(|(variable, _)| variable.as_symbol().cloned())
             .collect();
         if operand.is_empty()
             && rest
@@ -171,8 +171,8 @@ impl Reader<'_> {
         })?;
         for (variable, order) in variables.iter().rev() {
             if let (Some(name), Some(_), [_], false) = (
-                derivative.as_name(),
-                variable.as_name(),
+                derivative.as_symbol(),
+                variable.as_symbol(),
                 operand,
                 self.is_note,
             ) && derivative != *variable
@@ -186,7 +186,7 @@ impl Reader<'_> {
             derivative = match derivative.parts() {
                 // A bar at the derivative's own variable evaluates the derivative.
                 (Head::At(name, _), [body, point])
-                    if variable.as_name() == Some(name) && !point.depends_on(name) =>
+                    if variable.as_symbol() == Some(name) && !point.depends_on(name) =>
                 {
                     Expr::raw(
                         derivative.head().clone(),
@@ -264,8 +264,8 @@ impl Reader<'_> {
             self.term(rest)?
         };
         let mut vectors = match body.parts() {
-            (Head::Derivative, [_, variable, _]) => variable.free_names(),
-            _ => body.free_names(),
+            (Head::Derivative, [_, variable, _]) => variable.free_symbols(),
+            _ => body.free_symbols(),
         };
         vectors.retain(|name| {
             self.scope.is_matrix(name) && name.letter().is_lowercase()

@@ -1,7 +1,7 @@
 //! Turns `a_1 + a_2 + \cdots + a_n` into a sum, and likewise for products, where the pattern is clear.
 
 use super::reader::{Read, Reader, Unread};
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 use crate::rational::Rational;
 use crate::span::Span;
 
@@ -84,7 +84,7 @@ fn pattern(leading: &[Expr], trailing: &[Expr], index: &Name) -> Option<[Expr; 3
             trailing,
         )
     };
-    for letter in trailing.last().map(Expr::free_names).unwrap_or_default() {
+    for letter in trailing.last().map(Expr::free_symbols).unwrap_or_default() {
         let (term, end) = (
             trailing.last()?.with(&letter, &counter),
             Expr::symbol(&letter),

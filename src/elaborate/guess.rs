@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::usage::Usage;
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 
 #[derive(Clone, Default)]
 pub struct Ranks {
@@ -225,7 +225,7 @@ impl Guesser<'_> {
             (Head::Mul, factors) => {
                 let has_identity = factors
                     .iter()
-                    .any(|factor| factor.as_name().is_some_and(|name| name.letter() == 'I'));
+                    .any(|factor| factor.as_symbol().is_some_and(|name| name.letter() == 'I'));
                 let candidates: Vec<&Expr> = factors
                     .iter()
                     .filter(|factor| !self.is_scalar(factor))

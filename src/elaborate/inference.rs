@@ -1,7 +1,7 @@
 //! The shape of each operation, and what it requires of the shapes of its operands.
 
 use super::shape::{Inference, Inferred, Mismatch, Shape};
-use crate::core::{Builtin, Expr, Head, Name, Region};
+use crate::core::{Builtin, Expr, Head, Region, Symbol as Name};
 
 impl Inference<'_> {
     pub(super) fn infer(&mut self, expr: &Expr) -> Inferred<(Expr, Shape)> {
@@ -161,7 +161,7 @@ impl Inference<'_> {
             } else {
                 shape.columns
             };
-            match last.as_name() {
+            match last.as_symbol() {
                 Some(name)
                     if name.text() == "#N" && size != *last && !self.solved.contains_key(name) =>
                 {

@@ -4,7 +4,7 @@ use super::reader::{Read, Reader, Rest, Unread, is_sign};
 use super::reading::Topic;
 use super::sum::{mentions, term_length};
 use super::usage::is_differential;
-use crate::core::{Approach, Builtin, Expr, Head, Name, Region};
+use crate::core::{Approach, Builtin, Expr, Head, Region, Symbol as Name};
 use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, span_of, spelling};
 
 impl Reader<'_> {

@@ -7,7 +7,7 @@ use super::reader::{Read, Reader, Rest, Unread};
 use super::reading::Topic;
 use super::scope::{Definition, Sort};
 use super::usage::call_key;
-use crate::core::{Bound, Builtin, Expr, Head, Name};
+use crate::core::{Bound, Builtin, Expr, Head, Symbol as Name};
 use crate::notation::{Kind, Node};
 
 impl Reader<'_> {

@@ -6,7 +6,7 @@ use super::scope::{Definition, Scope, Sort};
 use super::statement::{declare, definition};
 use super::usage::Usage;
 use crate::core::{Builtin, Expr, Head, Region};
-use crate::notation::{Relation, parse};
+use crate::notation::parse;
 
 struct Entry {
     names: Vec<&'static str>,
@@ -91,7 +91,7 @@ pub(super) fn apply(name: &str, arguments: &[Expr], may_be_vector: bool) -> Opti
 pub(super) fn total(name: &str, arguments: &[Expr], may_be_vector: bool) -> Option<Expr> {
     let (Function { forms, support }, variable) = (
         function(name).filter(|_| is_density(name))?,
-        arguments[0].as_name()?.clone(),
+        arguments[0].as_symbol()?.clone(),
     );
     let (density, parameters) = (apply(name, arguments, may_be_vector)?, &forms[0].parameters);
     let (mut lower, mut upper) = (None, Expr::infinity(1));
@@ -99,7 +99,10 @@ pub(super) fn total(name: &str, arguments: &[Expr], may_be_vector: bool) -> Opti
         if let (Head::Compare(relation), [a, b]) =
             condition.instantiate(parameters, &[], arguments).parts()
         {
-            let is_rising = matches!(relation, Relation::Less | Relation::LessOrEqual);
+            let is_rising = matches!(
+                relation,
+                crate::core::Comparator::Less | crate::core::Comparator::LessOrEqual
+            );
             let (end, is_upper) = if *a == arguments[0] {
                 (b, is_rising)
             } else {
@@ -150,7 +153,7 @@ mod tests {
     fn every_entry_loads_and_depends_on_its_parameters_alone() {
         for entry in ENTRIES.iter() {
             for form in &function(entry.names[0]).unwrap().forms {
-                let free = form.body.free_names();
+                let free = form.body.free_symbols();
                 assert!(
                     free.iter().all(|name| form.parameters.contains(name)),
                     "{:?}: {free:?}",

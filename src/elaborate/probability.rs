@@ -2,7 +2,7 @@
 
 use super::reader::{Read, Reader, Rest, Unread};
 use super::reading::Topic;
-use crate::core::{Builtin, Expr, Head, Name, Region};
+use crate::core::{Builtin, Expr, Head, Region, Symbol as Name};
 use crate::notation::{Bracket, Kind, Node, Relation, Row};
 use crate::span::Span;
 
@@ -130,7 +130,7 @@ impl Reader<'_> {
             return Ok(Expr::raw(Head::Expectation, vec![value]));
         }
         let randoms: Vec<_> = value
-            .free_names()
+            .free_symbols()
             .into_iter()
             .filter_map(|name| Some((self.scope.randoms.get(&name)?, name)))
             .collect();
@@ -202,7 +202,7 @@ impl Reader<'_> {
             call => call.to_vec(),
         };
         let weight = self.expression(&call).ok()?;
-        matches!(weight.parts(), (Head::Probability(_, count), arguments) if arguments[..*count].iter().all(|event| event.as_name().is_some())).then_some(weight)
+        matches!(weight.parts(), (Head::Probability(_, count), arguments) if arguments[..*count].iter().all(|event| event.as_symbol().is_some())).then_some(weight)
     }
 
     /// `p(x \mid y)` in a note; `None` for a letter that does not conventionally stand for a distribution.
@@ -264,7 +264,7 @@ fn weighted(weight: &Expr, value: Expr) -> Expr {
     let Head::Probability(_, count) = weight.head() else {
         return value;
     };
-    let variables = weight.args()[..*count].iter().filter_map(Expr::as_name);
+    let variables = weight.args()[..*count].iter().filter_map(Expr::as_symbol);
     variables.fold(weight * value, |body, name| {
         Expr::raw(Head::Over(name.clone(), Region::Support), vec![body])
     })

@@ -3,7 +3,7 @@
 use super::reading::{Question, Reading, Topic};
 use super::scope::Scope;
 use super::usage::Usage;
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 use crate::notation::{
     Bracket, Fault, Kind, Node, Operator, Relation, known_commands, span_of, spelling, walk,
 };
@@ -176,10 +176,9 @@ impl<'a> Reader<'a> {
                 }
             };
             parts.extend(
-                sides
-                    .windows(2)
-                    .zip(relations)
-                    .map(|(pair, relation)| pair[0].compare(plain(relation), &pair[1])),
+                sides.windows(2).zip(relations).map(|(pair, relation)| {
+                    pair[0].compare(plain(relation).comparator(), &pair[1])
+                }),
             );
         }
         Ok(if parts.len() == 1 {
@@ -343,9 +342,9 @@ impl<'a> Reader<'a> {
             self.traits.is_guessed |= operator.is_none()
                 && matches!(first.kind, Kind::Number(_))
                 && first.is_bare()
-                && factors
-                    .last()
-                    .is_some_and(|last| last.as_ref().is_some_and(|last| last.as_name().is_some()));
+                && factors.last().is_some_and(|last| {
+                    last.as_ref().is_some_and(|last| last.as_symbol().is_some())
+                });
             factors.push(Some(factor));
         }
         self.fill_dots(Head::Mul, factors, whole)

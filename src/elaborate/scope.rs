@@ -4,7 +4,7 @@ use imbl::{HashMap, HashSet, Vector};
 
 use super::setting::Trend;
 use super::shape::Shape;
-use crate::core::{Expr, Name};
+use crate::core::{Expr, Symbol as Name};
 
 /// Cloning is cheap, so each step keeps the scope of its line.
 #[derive(Clone, Default)]
@@ -36,22 +36,7 @@ pub struct Definition {
     pub body: Expr,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Sort {
-    Integer,
-    #[default]
-    Real,
-    Complex,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Properties {
-    pub is_symmetric: bool,
-    pub is_positive_definite: bool,
-    pub is_invertible: bool,
-    pub is_orthogonal: bool,
-    pub is_diagonal: bool,
-}
+pub use crate::core::{Properties, Sort};
 
 #[derive(Clone, Debug, Default)]
 pub struct Random {
@@ -63,7 +48,7 @@ pub struct Random {
 
 impl Scope {
     pub fn assume(&mut self, condition: Expr) {
-        for name in condition.free_names() {
+        for name in condition.free_symbols() {
             self.conditions
                 .entry(name)
                 .or_default()

@@ -6,8 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::{Properties, Scope, Sort};
 use super::shape::Shape;
-use crate::core::{Approach, Builtin, Expr, Head, Name};
-use crate::notation::Relation;
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 
 /// The most assumptions that bear on one step.
 const MOST_CONDITIONS: usize = 400;
@@ -39,24 +38,7 @@ pub struct Setting {
     pub is_note: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Domain {
-    #[default]
-    Any,
-    Positive,
-    UnitInterval,
-    Large,
-    /// Positive whole numbers.
-    Whole,
-}
-
-/// The limit in which `O` and `o` are meant.
-#[derive(Clone, Debug, Hash)]
-pub struct Trend {
-    pub variable: Name,
-    pub target: Expr,
-    pub approach: Approach,
-}
+pub use crate::core::{Domain, Trend};
 
 impl Hash for Setting {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -189,14 +171,14 @@ impl Setting {
             .shapes
             .values()
             .flat_map(|shape| [&shape.rows, &shape.columns]);
-        let mut dimensions: Vec<Name> = sizes.flat_map(Expr::free_names).collect();
+        let mut dimensions: Vec<Name> = sizes.flat_map(Expr::free_symbols).collect();
         let mut ranges = Vec::new();
         for (position, expr) in exprs.iter().chain(&self.conditions).enumerate() {
             let is_free = |name: &Name| expr.depends_on(name);
             let free = |parts: &[Expr]| {
                 parts
                     .iter()
-                    .flat_map(Expr::free_names)
+                    .flat_map(Expr::free_symbols)
                     .filter(is_free)
                     .collect::<Vec<_>>()
             };
@@ -214,12 +196,12 @@ impl Setting {
                             }
                         }));
                     }
-                    (Head::Derivative, [_, _, order]) => lengths.extend(order.free_names()),
+                    (Head::Derivative, [_, _, order]) => lengths.extend(order.free_symbols()),
                     (Head::Pow, [base, exponent])
                         if base.any(|inner| matches!(inner.head(), Head::Matrix(_)))
                             && *base.head() != Head::Call(Builtin::Determinant)
                             || base
-                                .as_name()
+                                .as_symbol()
                                 .is_some_and(|name| self.shapes.contains_key(name)) =>
                     {
                         indices.extend(free(std::slice::from_ref(exponent)));
@@ -245,14 +227,15 @@ impl Setting {
                 condition
                     .args()
                     .iter()
-                    .any(|side| side.as_name() == Some(name))
+                    .any(|side| side.as_symbol() == Some(name))
             })
         };
         for condition in std::mem::take(&mut self.conditions) {
             let only_indexes = |name: &Name| {
                 let hidden =
                     condition.rewrite(&mut |part| is_member(part).then(|| Expr::leaf(Head::Pi)));
-                let is_specific = *condition.head() == Head::Compare(Relation::Equal)
+                let is_specific = *condition.head()
+                    == Head::Compare(crate::core::Comparator::Equal)
                     && indices.contains(name)
                     && self.sorts.contains_key(name);
                 !lengths.contains(name)
@@ -263,7 +246,7 @@ impl Setting {
                     && (!hidden.depends_on(name) || !self.sorts.contains_key(name))
             };
             let universal: Vec<Name> = condition
-                .free_names()
+                .free_symbols()
                 .into_iter()
                 .filter(only_indexes)
                 .collect();
@@ -283,12 +266,13 @@ impl Setting {
             if !is_length && !is_stated(name, &self.conditions) {
                 self.conditions.extend(
                     last_index(&symbol, exprs, &ranges, &self.shapes)
-                        .map(|last| symbol.compare(Relation::LessOrEqual, &last)),
+                        .map(|last| symbol.compare(crate::core::Comparator::LessOrEqual, &last)),
                 );
             }
             if !is_declared || dimensions.contains(name) {
-                self.conditions
-                    .push(symbol.compare(Relation::GreaterOrEqual, &Expr::integer(1)));
+                self.conditions.push(
+                    symbol.compare(crate::core::Comparator::GreaterOrEqual, &Expr::integer(1)),
+                );
             }
             self.counts.push(name.clone());
         }
@@ -318,7 +302,7 @@ fn last_index(
         match member.parts() {
             (Head::Call(Builtin::Entry), [matrix, ..]) => {
                 let shape = matrix
-                    .free_names()
+                    .free_symbols()
                     .iter()
                     .find_map(|name| shapes.get(name))?;
                 Some(
@@ -340,7 +324,7 @@ fn last_index(
                                 && matches!(part.head(), Head::Call(_)))
                 };
                 let is_closed = last
-                    .free_names()
+                    .free_symbols()
                     .iter()
                     .all(|name| exprs.iter().any(|expr| expr.depends_on(name)));
                 (last.infinite_sign().is_none() && is_closed && sum.args()[0].any(is_kin))

@@ -4,37 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::guess::Ranks;
 use super::setting::Setting;
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
-    pub rows: Expr,
-    pub columns: Expr,
-}
-
-impl Shape {
-    pub(super) fn scalar() -> Shape {
-        Shape::column(Expr::integer(1))
-    }
-
-    pub(super) fn column(rows: Expr) -> Shape {
-        Shape {
-            rows,
-            columns: Expr::integer(1),
-        }
-    }
-
-    pub(super) fn transposed(self) -> Shape {
-        Shape {
-            rows: self.columns,
-            columns: self.rows,
-        }
-    }
-
-    pub(super) fn is_scalar(&self) -> bool {
-        self.rows.is_one() && self.columns.is_one()
-    }
-}
+pub use crate::core::Shape;
 
 /// Why shapes cannot be given.
 pub struct Mismatch {
@@ -82,7 +54,7 @@ pub fn infer_shapes(sides: &[Expr], setting: &mut Setting, ranks: &Ranks) -> Inf
     sides.iter().for_each(|side| {
         inference
             .vectors
-            .extend(side.free_names().into_iter().filter(Name::is_bold))
+            .extend(side.free_symbols().into_iter().filter(Name::is_bold))
     });
     let mut typed = Vec::new();
     for pair in sides.chunks(2) {
@@ -156,7 +128,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn resolved(&self, expr: &Expr) -> Expr {
-        match expr.as_name() {
+        match expr.as_symbol() {
             Some(name) => self
                 .solved
                 .get(name)
@@ -198,7 +170,7 @@ impl Inference<'_> {
                 )
             };
             match (
-                size.as_name().filter(|name| {
+                size.as_symbol().filter(|name| {
                     is_unknown(name) && !sizes.iter().any(|other| other.depends_on(name))
                 }),
                 sizes.as_slice(),
@@ -235,14 +207,14 @@ impl Inference<'_> {
         };
         for (unknown, value) in [(&a, &b), (&b, &a)] {
             if let Some(name) = unknown
-                .as_name()
+                .as_symbol()
                 .filter(|name| is_unknown(name) && !value.depends_on(name))
             {
                 self.solved.insert(name.clone(), value.clone());
                 return true;
             }
         }
-        let has_unknown = |size: &Expr| size.free_names().iter().any(is_unknown);
+        let has_unknown = |size: &Expr| size.free_symbols().iter().any(is_unknown);
         if sorted(&a) == sorted(&b) {
             return true;
         }
@@ -254,7 +226,7 @@ impl Inference<'_> {
         }
         // Sizes that are assumed equal, or are sums of unknowns, are compared again when they are numbers.
         let is_assumed = |condition: &Expr| {
-            *condition.head() == Head::Compare(crate::notation::Relation::Equal)
+            *condition.head() == Head::Compare(crate::core::Comparator::Equal)
                 && condition.contains(&a)
                 && condition.contains(&b)
         };

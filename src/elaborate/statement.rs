@@ -7,7 +7,7 @@ use super::scope::{Definition, Scope, Sort};
 use super::setting::Trend;
 use super::shape::Shape;
 use super::usage::{Usage, call_key};
-use crate::core::{Expr, Head, Name};
+use crate::core::{Expr, Head, Symbol as Name};
 use crate::notation::{Bracket, Kind, Node, Operator, Relation, parse, span_of, spelling};
 use crate::span::Span;
 
@@ -170,9 +170,9 @@ fn describe(scope: &mut Scope, names: &[Name], phrase: &str, span: Span) -> Read
                 "a" | "an" | "and" | "variable" | "vector" | "matrix" | "matrice" | "smooth"
                 | "arbitrary" | "number" => {}
                 "positive" if phrase.contains("definite") => {}
-                "positive" => {
-                    scope.assume(Expr::symbol(name).compare(Relation::Greater, &Expr::integer(0)))
-                }
+                "positive" => scope.assume(
+                    Expr::symbol(name).compare(crate::core::Comparator::Greater, &Expr::integer(0)),
+                ),
                 "integer" => drop(scope.sorts.insert(name.clone(), Sort::Integer)),
                 "real" => drop(scope.sorts.insert(name.clone(), Sort::Real)),
                 "complex" => drop(scope.sorts.insert(name.clone(), Sort::Complex)),
@@ -379,7 +379,7 @@ fn membership(scope: &mut Scope, reader: &mut Reader, member: &Node, set: &[Node
     let [set] = set else { return Err(unknown()) };
     let mut bound = |relation: Relation, end: Expr| {
         if end.infinite_sign().is_none() {
-            scope.assume(value.compare(relation, &end));
+            scope.assume(value.compare(relation.comparator(), &end));
         }
     };
     let sort = match (&set.kind, set.letter()) {
@@ -461,7 +461,7 @@ fn membership(scope: &mut Scope, reader: &mut Reader, member: &Node, set: &[Node
                     Head::Or,
                     values
                         .iter()
-                        .map(|item| value.compare(Relation::Equal, item))
+                        .map(|item| value.compare(crate::core::Comparator::Equal, item))
                         .collect(),
                 ));
             }
@@ -495,7 +495,10 @@ fn membership(scope: &mut Scope, reader: &mut Reader, member: &Node, set: &[Node
         _ => return Err(unknown()),
     };
     if sort == Sort::Integer && !matches!(value.head(), Head::Symbol(_)) {
-        scope.assume(value.compare(Relation::Equal, &value.then(crate::core::Builtin::Floor)));
+        scope.assume(value.compare(
+            crate::core::Comparator::Equal,
+            &value.then(crate::core::Builtin::Floor),
+        ));
     }
     scope.sorts.insert(name, sort);
     Ok(())
@@ -539,7 +542,7 @@ pub(super) fn definition(
         return Err(malformed(letter.span));
     }
     let is_free_index = |index: &Expr| {
-        index.as_name().is_some_and(|index| {
+        index.as_symbol().is_some_and(|index| {
             !usage
                 .ranges
                 .values()
@@ -553,7 +556,7 @@ pub(super) fn definition(
         .indices
         .iter()
         .filter(|_| is_family)
-        .filter_map(Expr::as_name)
+        .filter_map(Expr::as_symbol)
         .cloned()
         .collect();
     for parameter in written

@@ -3,7 +3,7 @@
 use super::integral::differential_at;
 use super::reader::{Read, Reader, Rest, Unread, is_sign};
 use super::reading::Topic;
-use crate::core::{Approach, Builtin, Expr, Head, Name, Region};
+use crate::core::{Approach, Builtin, Expr, Head, Region, Symbol as Name};
 use crate::notation::{Big, Kind, Node, Operator, Relation, spelling, walk};
 
 pub(super) fn mentions(row: &[Node], letter: &str) -> bool {
@@ -133,7 +133,7 @@ impl Reader<'_> {
         {
             if let Some(except) = except {
                 let (skipped, neutral) = (
-                    Expr::symbol(&index).compare(Relation::Equal, &except),
+                    Expr::symbol(&index).compare(crate::core::Comparator::Equal, &except),
                     Expr::integer((big == Big::Product).into()),
                 );
                 body = Expr::raw(
@@ -182,7 +182,7 @@ impl Reader<'_> {
     /// The bounds that the derivation gives the same family or index elsewhere.
     fn usual_range(&mut self, index: &Name, body: &Expr) -> Read<(Expr, Expr)> {
         let members =
-            body.find(|part| matches!(part.parts(), (Head::Symbol(_), [only]) if only.as_name() == Some(index)));
+            body.find(|part| matches!(part.parts(), (Head::Symbol(_), [only]) if only.as_symbol() == Some(index)));
         let families = members.iter().filter_map(|member| match member.head() {
             Head::Symbol(family) => Some(format!("{}_", family.text())),
             _ => None,

@@ -1,6 +1,6 @@
 //! The named things in an expression: letters, functions, distributions and moments.
 
-use crate::core::{Expr, Fingerprinter, Head, Name};
+use crate::core::{Expr, Head, Symbol as Name, fingerprint};
 
 /// Stands for a letter, a function, a distribution or a moment.
 pub type Key = u128;
@@ -16,14 +16,12 @@ pub fn is_name(expr: &Expr) -> bool {
 
 pub(super) fn key(name: &Expr) -> Key {
     match name.parts() {
-        (Head::Symbol(name) | Head::Apply(name, _), _) => Fingerprinter::of(name),
+        (Head::Symbol(name) | Head::Apply(name, _), _) => fingerprint(name),
         (Head::Probability(name, count), args) => {
-            Fingerprinter::of(&(name, count, args.len(), label(&args[0])))
+            fingerprint(&(name, count, args.len(), label(&args[0])))
         }
         (Head::Derivative | Head::At(..), [body, ..]) => key(body),
-        (Head::Expectation, args) => {
-            Fingerprinter::of(&args.iter().map(unindexed).collect::<Vec<_>>())
-        }
+        (Head::Expectation, args) => fingerprint(&args.iter().map(unindexed).collect::<Vec<_>>()),
         _ => name.fingerprint(),
     }
 }
@@ -31,7 +29,7 @@ pub(super) fn key(name: &Expr) -> Key {
 /// A density may be written without its arguments.
 pub(super) fn bare_key(name: &Expr) -> Option<Key> {
     if let Head::Probability(name, _) = name.head() {
-        Some(Fingerprinter::of(name))
+        Some(fingerprint(name))
     } else {
         None
     }
@@ -49,12 +47,12 @@ fn unindexed(expr: &Expr) -> Expr {
 
 /// The letter that an argument is about.
 pub(super) fn label(argument: &Expr) -> Option<char> {
-    argument.free_names().first().map(Name::letter)
+    argument.free_symbols().first().map(Name::letter)
 }
 
 /// The named things in an expression, each once.
 pub fn atoms(expr: &Expr) -> Vec<(Key, Expr)> {
-    let (free, mut atoms) = (expr.free_names(), Vec::<(Key, Expr)>::new());
+    let (free, mut atoms) = (expr.free_symbols(), Vec::<(Key, Expr)>::new());
     expr.visit(&mut |part| {
         let is_atom = match part.head() {
             Head::Symbol(name) => !name.is_invented() && free.contains(name),

@@ -4,8 +4,8 @@ use super::Context;
 use super::hypothesis::Hypothesis;
 use super::link::{Link, links};
 use super::mend::{Failing, bypass, explain_failure, holds};
-use crate::decide::{Decision, Effort, Kind};
 use crate::elaborate::{Question, Reading, Topic};
+use crate::judge::old_claim::{Decision, Effort, Kind};
 use crate::numeric::Budget;
 use crate::outcome::{Step, Verdict};
 
@@ -62,7 +62,7 @@ fn judge_link(link: &Link) -> (Step, Option<Failing>) {
     };
     let (decision, claim) = match decided(Reading::default(), true) {
         Ok(decided) => decided,
-        Err(crate::decide::Obstacle {
+        Err(crate::judge::old_claim::Obstacle {
             message,
             is_clash: true,
         }) if link.run.scope.unread.is_none() => {
@@ -113,9 +113,9 @@ fn judge_link(link: &Link) -> (Step, Option<Failing>) {
             if matches!(claim.kind, Kind::Invariant(_)) && link.run.scope.varying.is_empty() =>
         {
             let example = claim.sides[0]
-                .free_names()
+                .free_symbols()
                 .first()
-                .map_or("x".to_owned(), crate::core::Name::latex);
+                .map_or("x".to_owned(), crate::core::Symbol::latex);
             unchecked(format!(
                 "it is not said which variables are of interest: name them, as in `assume {example} varies`"
             ))

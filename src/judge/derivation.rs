@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use crate::core::{Expr, Fingerprinter, Head, Name};
+use crate::core::{Expr, Head, Symbol as Name, fingerprint};
 use crate::document::{Document, Item, Mapped, Section, Skip, read_deriv};
 use crate::elaborate::{Ranks, Reader, Reading, Scope, Traits, Unread, Usage, assume, declare};
 use crate::notation::{Chain, Joint, Kind, Node, Relation, Row, parse, split_chains};
@@ -122,7 +122,7 @@ struct Preamble {
 /// The derivations in order. A block of `.deriv` text gives one for each title.
 pub fn prepare(document: Document, errors: &mut Vec<Problem>) -> Vec<Derivation> {
     let mut project = Preamble {
-        fingerprint: Fingerprinter::of(&document.project_statements),
+        fingerprint: fingerprint(&document.project_statements),
         ..Preamble::default()
     };
     for statement in &document.project_statements {
@@ -225,7 +225,7 @@ fn build(section: Section, is_declared: bool, preamble: &Preamble) -> (Derivatio
         title: section.title.clone(),
         is_declared,
         span: texts().map(whole).reduce(Span::join).unwrap_or_default(),
-        fingerprint: Fingerprinter::of(&(
+        fingerprint: fingerprint(&(
             texts().map(Mapped::text).collect::<Vec<_>>(),
             preamble.fingerprint,
             is_declared,

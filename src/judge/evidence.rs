@@ -5,7 +5,7 @@ use super::role::{Role, expressions, role};
 use super::rule::Rule;
 use super::weigh::Case;
 use crate::core::{Expr, Head};
-use crate::decide::Kind;
+use crate::judge::old_claim::Kind;
 use crate::notation::Relation;
 use crate::outcome::Verdict;
 
@@ -68,7 +68,7 @@ impl<'a> Evidence<'a> {
             size: sides[0].size().min(sides[1].size()),
             is_shown: link.run.is_display,
             is_lone: link.run.signs.len() == 1 && link.relation().is_some(),
-            has_letters: sides.iter().any(|side| !side.free_names().is_empty()),
+            has_letters: sides.iter().any(|side| !side.free_symbols().is_empty()),
             has_unknowns,
             is_opaque,
             is_firm,
@@ -173,7 +173,7 @@ impl<'a> Evidence<'a> {
     pub fn verdict_without_mend(&self) -> Option<Verdict> {
         let (claim, rules) = (&self.best.claim, &self.best.hypothesis.rules);
         if self.case.link().relation().is_none()
-            && claim.sides.iter().any(|side| side.free_names().len() > 1)
+            && claim.sides.iter().any(|side| side.free_symbols().len() > 1)
         {
             return None;
         }

@@ -7,8 +7,8 @@ use super::rule::Rule;
 use super::search::{Depth, Outcome, search};
 use super::weigh::Case;
 use crate::core::{Expr, Head};
-use crate::decide::{Claim, Kind};
 use crate::elaborate::Domain;
+use crate::judge::old_claim::{Claim, Kind};
 use crate::notation::{Arrow, Kind as NodeKind, Operator, Relation, walk};
 use crate::numeric::Budget;
 use std::borrow::Cow;
@@ -109,7 +109,7 @@ impl Case<'_> {
                 .decide(&one_way, link.effort(), &Budget::new(300_000))
                 .holds()
         };
-        let has_several_letters = || claim.sides.iter().all(|side| side.free_names().len() > 1);
+        let has_several_letters = || claim.sides.iter().all(|side| side.free_symbols().len() > 1);
         matches!(claim.kind, Kind::Arrow(_))
             && [Arrow::Implies, Arrow::Follows].into_iter().any(|arrow| {
                 holds(arrow, Domain::Any)
@@ -123,7 +123,7 @@ impl Case<'_> {
         // A number for a letter is usually meant for one example, unless it leaves nothing but numbers.
         let is_lasting = |rule: &Rule| {
             !rule.value.is_constant()
-                || rule.head.as_name().is_none()
+                || rule.head.as_symbol().is_none()
                 || failing.claim.sides.iter().all(Expr::is_constant)
         };
         failing.hypothesis.rules.iter().all(|rule| {
@@ -151,7 +151,11 @@ impl Case<'_> {
         let premise = previous_equation(&link.context.derivation.runs, link.run_index)
             .filter(|_| link.relation().is_none());
         let relates = |fact: &super::facts::Fact| {
-            let theirs = atoms(&fact.left.compare(Relation::Equal, &fact.right));
+            let theirs = atoms(
+                &fact
+                    .left
+                    .compare(crate::core::Comparator::Equal, &fact.right),
+            );
             let is_other_equation = premise.is_none_or(|premise| {
                 fact.run != premise && own.iter().any(|key| own.first() != Some(key))
             });
@@ -160,7 +164,7 @@ impl Case<'_> {
                     .iter()
                     .filter(|(key, _)| !own.contains(key))
                     .all(|(_, atom)| {
-                        atom.as_name().is_some_and(|name| {
+                        atom.as_symbol().is_some_and(|name| {
                             name.letter().is_ascii_lowercase() && fact.left.args().contains(atom)
                         })
                     });

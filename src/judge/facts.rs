@@ -5,7 +5,7 @@ use super::derivation::Derivation;
 use super::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::core::{Expr, Fingerprinter, Head, Name, isolate};
+use crate::core::{Expr, Head, Symbol as Name, fingerprint, isolate};
 use crate::notation::{Joint, Relation};
 
 /// How many runs after a step may still define its letters, and how many before it are searched for one letter.
@@ -162,9 +162,13 @@ impl<'a> Facts<'a> {
         let own = &inheritance.facts[index];
         let mut mentions: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         for (position, fact) in own.iter().enumerate() {
-            let keys = atoms(&fact.left.compare(Relation::Equal, &fact.right))
-                .into_iter()
-                .map(|(key, _)| key);
+            let keys = atoms(
+                &fact
+                    .left
+                    .compare(crate::core::Comparator::Equal, &fact.right),
+            )
+            .into_iter()
+            .map(|(key, _)| key);
             keys.chain(bare_key(&fact.left))
                 .for_each(|key| mentions.entry(key).or_default().push(position));
         }
@@ -220,7 +224,7 @@ impl<'a> Facts<'a> {
                 wanted.extend(atoms(&fact.right).into_iter().map(|(key, _)| key));
             }
         }
-        Fingerprinter::of(&used)
+        fingerprint(&used)
     }
 
     /// The own facts that mention a thing: those before the run, nearest first, and those shortly after it.
@@ -299,15 +303,19 @@ impl<'a> Facts<'a> {
             rules.extend(self.inherited(key).map(|fact| defining(fact, true)));
         }
         let solved = |fact: &Fact| {
-            let whole = fact.left.compare(Relation::Equal, &fact.right);
+            let whole = fact
+                .left
+                .compare(crate::core::Comparator::Equal, &fact.right);
             let (_, head) = atoms(&whole).into_iter().find(|(own, _)| *own == key)?;
             let value = isolate(&fact.left, &fact.right, &head)
                 .or_else(|| isolate(&fact.right, &fact.left, &head))?;
             let is_bound_variable = matches!(head.head(), Head::Symbol(_))
-                && head
-                    .args()
-                    .iter()
-                    .any(|index| !index.free_names().iter().all(|name| whole.depends_on(name)));
+                && head.args().iter().any(|index| {
+                    !index
+                        .free_symbols()
+                        .iter()
+                        .all(|name| whole.depends_on(name))
+                });
             (!is_bound_variable).then_some(Rule {
                 is_definition: false,
                 ..Rule::defining(&head, &value)

@@ -1,7 +1,7 @@
 //! What a step is taken to mean, and how that is told to the author.
 
 use super::rule::Rule;
-use crate::core::{Expr, Name};
+use crate::core::{Expr, Symbol as Name};
 use crate::elaborate::Question;
 use crate::elaborate::{Domain, Reading, Trend};
 

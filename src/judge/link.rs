@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::Context;
 use super::derivation::{Member, Run};
 use crate::core::Expr;
-use crate::decide::{Decision, Effort};
+use crate::judge::old_claim::{Decision, Effort};
 use crate::notation::{Arrow, Joint, Kind as NodeKind, Node, Relation, span_of, spelling};
 use crate::outcome::{Side, Step, Verdict};
 use crate::span::Span;

@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::Fingerprinter;
-use crate::decide::{Claim, Decision, Effort, decide};
+use crate::core::fingerprint;
+use crate::judge::old_claim::{Claim, Decision, Effort, decide};
 use crate::numeric::Budget;
 
 /// Past this many decisions, all are forgotten.
@@ -18,17 +18,14 @@ pub struct Memory(Mutex<FxHashMap<u128, (Decision, i64)>>);
 impl Memory {
     /// A remembered decision is charged like a new one, so that remembering changes no verdict.
     pub fn decide(&self, claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
-        let (key, before) = (
-            Fingerprinter::of(&(claim, effort, budget.left())),
-            budget.left(),
-        );
+        let (key, before) = (fingerprint(&(claim, effort, budget.left())), budget.left());
         if let Some((decision, work)) = self
             .0
             .lock()
             .ok()
             .and_then(|known| known.get(&key).cloned())
         {
-            _ = budget.spend(work, "decisions");
+            _ = budget.spend(work, crate::core::Work::Posing);
             return decision;
         }
         let decision = decide(claim, effort, budget);

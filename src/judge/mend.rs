@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use super::hypothesis::Hypothesis;
 use super::link::{Link, Tie};
 use crate::core::Expr;
-use crate::decide::{Claim, Decision, Effort, Failure, Kind};
+use crate::core::NoValue as Fault;
 use crate::document::stored_form;
 use crate::flint::Ball;
+use crate::judge::old_claim::{Claim, Decision, Effort, Failure, Kind};
 use crate::notation::{Arrow, Kind as NodeKind, Node, Relation, parse};
-use crate::numeric::{Budget, Fault, decimal};
+use crate::numeric::{Budget, decimal};
 use crate::outcome::{Fix, Step, Verdict};
 use crate::repair::{Discrepancy, Edit, differences, edits, missing_assumption, plot};
 use crate::span::Span;
@@ -203,7 +204,9 @@ pub fn find_mend(
     let (mut found, mut meanings): (Vec<Mend>, Vec<[Expr; 2]>) = (Vec::new(), Vec::new());
     for (side, edit) in candidates {
         // Rivals are sought only among edits that are about as likely.
-        if budget.spend(POSING * size, "edits").is_err()
+        if budget
+            .spend(POSING * size, crate::core::Work::Posing)
+            .is_err()
             || found
                 .first()
                 .is_some_and(|best| edit.rank > best.edit.rank + 1 || side != best.side)
@@ -321,7 +324,8 @@ impl Probe<'_> {
             is_screen: true,
             ..self.effort
         };
-        let screened = |budget: &Budget| crate::decide::decide(claim, effort, budget).holds();
+        let screened =
+            |budget: &Budget| crate::judge::old_claim::decide(claim, effort, budget).holds();
         let is_pointwise = matches!(claim.kind, Kind::Equal | Kind::Invariant(_));
         if matches!(claim.kind, Kind::Arrow(_))
             && !self

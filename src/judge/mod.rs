@@ -15,6 +15,7 @@ mod link;
 mod memory;
 mod mend;
 mod notes;
+pub mod old_claim;
 mod open_world;
 mod pose;
 mod role;
@@ -130,7 +131,7 @@ impl Checker {
         let judge = |(index, derivation): (usize, &Derivation)| {
             let facts = Facts::new(&derivations, index, &inheritance);
             let start = derivation.span.start;
-            let key = crate::core::Fingerprinter::of(&(
+            let key = crate::core::fingerprint(&(
                 derivation.fingerprint,
                 &source.text[derivation.span.range()],
                 facts.inherited_fingerprint(),

@@ -10,7 +10,7 @@ use super::role::{Role, expressions, role};
 use super::search::{Depth, Miss, Outcome, search};
 use super::weigh::Case;
 use crate::core::{Expr, Head};
-use crate::decide::{Decision, Effort};
+use crate::judge::old_claim::{Decision, Effort};
 use crate::notation::{Arrow, Joint, Operator, Relation};
 use crate::numeric::Budget;
 use crate::outcome::{Step, Verdict};
@@ -75,7 +75,7 @@ fn confirm(link: &Link) -> (Step, Option<Box<Miss>>) {
         && [left, right].iter().any(|side| side.is_none_or(is_name));
     let is_value = role == Role::Naming
         && link.run.signs.len() == 1
-        && left.is_some_and(|left| left.as_name().is_some())
+        && left.is_some_and(|left| left.as_symbol().is_some())
         && right.is_some_and(|right| right.as_number().is_some())
         && !link.run.is_display;
     if is_bound || is_value {
@@ -286,7 +286,7 @@ fn resumed(link: &Link) -> Option<Step> {
     let runs = &link.context.derivation.runs;
     let is_words = link.position == 0
         && expressions(link)[0]?
-            .as_name()?
+            .as_symbol()?
             .text()
             .starts_with(r"\text");
     let before = previous_equation(runs, link.run_index).filter(|_| is_words)?;

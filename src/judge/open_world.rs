@@ -1,9 +1,9 @@
 //! Fills in what a note leaves unsaid: which letters are functions, which are random, and what the matrices are like.
 
 use super::hypothesis::Hypothesis;
-use crate::core::{Builtin, Expr, Head, Name};
-use crate::decide::Claim;
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 use crate::elaborate::{Domain, Properties, Setting, covariance};
+use crate::judge::old_claim::Claim;
 
 /// Writes covariances out, and gives every derivative something to act on.
 pub fn closed(sides: [Expr; 2]) -> [Expr; 2] {
@@ -51,15 +51,15 @@ fn with_dependence(mut sides: [Expr; 2]) -> [Expr; 2] {
     let mut dependents: Vec<(Name, Vec<Expr>)> = Vec::new();
     for derivative in &derivatives {
         let (Some(function), variable) = (
-            innermost(derivative).and_then(|body| body.as_name().cloned()),
+            innermost(derivative).and_then(|body| body.as_symbol().cloned()),
             &derivative.args()[1],
         ) else {
             continue;
         };
-        if variable.as_name().is_some_and(|name| *name != function)
+        if variable.as_symbol().is_some_and(|name| *name != function)
             && !derivatives
                 .iter()
-                .any(|other| other.args()[1].as_name() == Some(&function))
+                .any(|other| other.args()[1].as_symbol() == Some(&function))
         {
             match dependents.iter_mut().find(|(known, _)| *known == function) {
                 Some((_, variables)) => {
@@ -96,11 +96,11 @@ fn with_dependence(mut sides: [Expr; 2]) -> [Expr; 2] {
             let (Head::Derivative, [body, variable, _]) = part.parts() else {
                 return None;
             };
-            let names = variable.free_names();
+            let names = variable.free_symbols();
             let is_related = |name: &Name| {
                 body.depends_on(name)
                     || body
-                        .free_names()
+                        .free_symbols()
                         .iter()
                         .any(|own| own.unbolded() == name.unbolded())
             };
@@ -202,7 +202,7 @@ fn random_letters(sides: &[Expr]) -> Vec<Name> {
             })
         };
         let mut own: Vec<Name> = mean
-            .free_names()
+            .free_symbols()
             .into_iter()
             .filter(|name| !is_index(name))
             .collect();
@@ -263,8 +263,8 @@ pub fn narrow(claim: &mut Claim, hypothesis: &Hypothesis) {
         claim.sides.iter().any(|side| {
             side.any(|part| match part.parts() {
                 (Head::Call(Builtin::Transpose), [inner]) => {
-                    inner.as_name() == Some(name)
-                        || *inner.head() == Head::Pow && inner.args()[0].as_name() == Some(name)
+                    inner.as_symbol() == Some(name)
+                        || *inner.head() == Head::Pow && inner.args()[0].as_symbol() == Some(name)
                 }
                 _ => false,
             })

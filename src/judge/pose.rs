@@ -5,9 +5,9 @@ use super::hypothesis::Hypothesis;
 use super::link::{Link, Tie};
 use super::memory::Memory;
 use super::open_world;
-use crate::core::{Builtin, Expr, Head, Name};
-use crate::decide::{Claim, Decision, Effort, Kind, Obstacle};
+use crate::core::{Builtin, Expr, Head, Symbol as Name};
 use crate::elaborate::{Reading, Setting, Unread};
+use crate::judge::old_claim::{Claim, Decision, Effort, Kind, Obstacle};
 use crate::notation::{Kind as NodeKind, Node, Operator, Relation};
 use crate::numeric::Budget;
 use crate::rational::Rational;
@@ -270,7 +270,7 @@ impl<'a> Link<'a> {
             let everything: Vec<Name> = claim
                 .sides
                 .iter()
-                .flat_map(Expr::free_names)
+                .flat_map(Expr::free_symbols)
                 .filter(|name| !claim.setting.counts.contains(name))
                 .collect();
             let is_ratio = is_proportion || claim.has_constant_factor();
@@ -293,7 +293,7 @@ impl<'a> Link<'a> {
         let is_constant = |term: &Expr| {
             *term.head() == Head::Constant
                 || term
-                    .as_name()
+                    .as_symbol()
                     .is_some_and(|name| matches!(name.letter(), 'C' | 'c' | 'K'))
         };
         let has_constant = hypothesis.is_up_to_constant

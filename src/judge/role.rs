@@ -47,7 +47,7 @@ pub(super) fn role(link: &Link) -> Role {
     };
     let has_letters = [left, right]
         .iter()
-        .any(|side| side.is_none_or(|side| !side.free_names().is_empty() || side.any(is_name)));
+        .any(|side| side.is_none_or(|side| !side.free_symbols().is_empty() || side.any(is_name)));
     match () {
         () if relation == Relation::Defines
             || is_first && is_plain_name(left) && !relation.is_inequality() =>

@@ -1,8 +1,7 @@
 //! A rule puts a value for a letter, a function or a moment.
 
 use super::atoms::{is_name, key, label};
-use crate::core::{Expr, Head, Name};
-use crate::notation::Relation;
+use crate::core::{Expr, Head, Symbol as Name};
 
 #[derive(Clone, PartialEq)]
 pub struct Rule {
@@ -33,7 +32,7 @@ impl Rule {
     /// Whether a step that fails under this rule is likely to be wrong. An earlier result, or the value of a function
     /// at one place, may well belong to another case.
     pub fn can_refute(&self) -> bool {
-        let is_formula = !self.value.is_constant() && self.value.as_name().is_none();
+        let is_formula = !self.value.is_constant() && self.value.as_symbol().is_none();
         let is_general = !matches!(self.head.head(), Head::Apply(..))
             || is_formula && self.head.args().iter().all(|argument| argument.size() <= 3);
         self.is_definition && is_name(&self.head) && is_general
@@ -46,7 +45,8 @@ impl Rule {
                 called.unfold(name, &self.value)
             }
             (Head::Derivative, [function, variable, order])
-                if let (Some(name), Some(parameter)) = (function.as_name(), variable.as_name()) =>
+                if let (Some(name), Some(parameter)) =
+                    (function.as_symbol(), variable.as_symbol()) =>
             {
                 expr.rewrite(&mut |part| match part.parts() {
                     (Head::Apply(own, positions), [argument])
@@ -68,9 +68,9 @@ impl Rule {
         let (Head::Apply(own, positions), [argument]) = part.parts() else {
             return None;
         };
-        let free = (own == name).then(|| self.value.free_names())?;
+        let free = (own == name).then(|| self.value.free_symbols())?;
         let parameter = argument
-            .as_name()
+            .as_symbol()
             .filter(|name| free.contains(name))
             .or(free.first().filter(|_| free.len() == 1))
             .or(free.iter().find(|name| ["x", "t"].contains(&name.text())))?;
@@ -95,7 +95,7 @@ impl Rule {
         let values: Vec<(Name, Expr)> = own
             .iter()
             .zip(other)
-            .filter_map(|(own, other)| Some((own.as_name()?.clone(), other)))
+            .filter_map(|(own, other)| Some((own.as_symbol()?.clone(), other)))
             .collect();
         (self.head.substitute(&values) == *part).then(|| self.value.substitute(&values))
     }
@@ -120,12 +120,12 @@ impl Rule {
                     && order.is_empty()
                     && parameters
                         .iter()
-                        .all(|parameter| parameter.as_name().is_some()) =>
+                        .all(|parameter| parameter.as_symbol().is_some()) =>
             {
                 return self.value.clone();
             }
             (Head::Apply(own, order), (Head::Derivative, [function, variable, count]))
-                if function.as_name() == Some(own)
+                if function.as_symbol() == Some(own)
                     && Some(order.len() as i64) == count.as_integer()
                     && parameters == [variable.clone()] =>
             {
@@ -151,7 +151,9 @@ impl Rule {
         };
         // In `p(x = 1)` the argument is 1.
         let value = |(parameter, argument): (&Expr, &Expr)| match argument.parts() {
-            (Head::Compare(Relation::Equal), [_, value]) if parameter.head() != argument.head() => {
+            (Head::Compare(crate::core::Comparator::Equal), [_, value])
+                if parameter.head() != argument.head() =>
+            {
                 value.clone()
             }
             _ => argument.clone(),
@@ -183,7 +185,7 @@ impl Rule {
                 (Head::Pow, [base, exponent]) if exponent.as_integer() == Some(2) => {
                     body = body
                         .replace(parameter, &Expr::symbol(&stand_in))
-                        .with(base.as_name()?, &Expr::symbol(&stand_in).sqrt());
+                        .with(base.as_symbol()?, &Expr::symbol(&stand_in).sqrt());
                 }
                 _ => return None,
             }

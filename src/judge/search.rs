@@ -11,8 +11,8 @@ use super::state::State;
 use rustc_hash::FxHashSet;
 
 use crate::core::{Expr, Head};
-use crate::decide::{Decision, Effort};
 use crate::elaborate::{Domain, Question, Reading, Unread};
+use crate::judge::old_claim::{Decision, Effort};
 use crate::notation::Relation;
 use crate::numeric::Budget;
 
@@ -143,7 +143,7 @@ pub fn search(link: &Link, depth: Depth) -> Outcome {
             .budget
             .spend(
                 POSING * i64::from(state.sides[0].size() + state.sides[1].size()),
-                "facts",
+                crate::core::Work::Posing,
             )
             .is_ok()
         {
@@ -340,8 +340,11 @@ impl Search<'_> {
                 .map(|trend| (&trend.variable, &trend.target)),
         );
         let size = i64::from(first.sides[0].size() + first.sides[1].size());
-        if self.budget.spend(POSING * size + 300, "readings").is_err()
-            || !self.tried.insert(crate::core::Fingerprinter::of(&identity)) && self.is_varying
+        if self
+            .budget
+            .spend(POSING * size + 300, crate::core::Work::Posing)
+            .is_err()
+            || !self.tried.insert(crate::core::fingerprint(&identity)) && self.is_varying
         {
             return Trial::Undecided(String::new());
         }

@@ -4,7 +4,7 @@ use super::atoms::{Key, atoms, is_name};
 use super::link::{Link, Tie};
 use super::rule::Rule;
 use super::search::Search;
-use crate::core::{Expr, Head, Name};
+use crate::core::{Expr, Head, Symbol as Name};
 use crate::notation::Relation;
 
 /// The sides after some facts have been applied.
@@ -144,7 +144,7 @@ impl Search<'_> {
         let is_general = |rule: &Rule| {
             rule.is_definition
                 && (!rule.value.is_constant()
-                    || rule.head.as_name().is_none()
+                    || rule.head.as_symbol().is_none()
                     || matches!(self.link.tie, Tie::Arrow(_))
                     || !state.lopsided.is_empty())
         };
@@ -169,12 +169,12 @@ impl Search<'_> {
                 .map(|(_, atom, _)| atom)
                 .chain(state.shared.iter().map(|(_, atom)| atom))
         };
-        let bold = all().filter_map(Expr::as_name).filter(|name| {
+        let bold = all().filter_map(Expr::as_symbol).filter(|name| {
             name.is_bold()
                 && state
                     .lopsided
                     .iter()
-                    .any(|(_, atom, _)| atom.as_name() == Some(&name.unbolded()))
+                    .any(|(_, atom, _)| atom.as_symbol() == Some(&name.unbolded()))
         });
         next.extend(
             state.after(
@@ -213,7 +213,7 @@ impl Search<'_> {
     /// By convention `\bar{x}` is the mean of the family `x_i`, over the range of a sum nearby.
     fn sample_mean(&self, atom: &Expr, state: &State) -> Option<Rule> {
         let family = Name::new(
-            atom.as_name()?
+            atom.as_symbol()?
                 .text()
                 .strip_prefix(r"\bar{")?
                 .strip_suffix('}')?,

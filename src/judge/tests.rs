@@ -7,8 +7,8 @@ use proptest::test_runner::RngSeed;
 use super::facts::{Facts, Inheritance};
 use super::hypothesis::Hypothesis;
 use super::{Context, Options, derivation, link};
-use crate::decide::{Decision, Effort};
 use crate::document::{self, Format, Source};
+use crate::judge::old_claim::{Decision, Effort};
 use crate::numeric::Budget;
 
 /// Rewritings of `A` and `B`, most of which hold for some signs only.

@@ -4,9 +4,9 @@ use super::atoms::{Key, atoms, is_name};
 use super::hypothesis::Hypothesis;
 use super::search::{SCREEN_WORK, Search, Trial};
 use super::state::State;
-use crate::core::{Approach, Bound, Builtin, Expr, Head, Name};
-use crate::decide::{Claim, Effort, Kind, decide};
+use crate::core::{Approach, Bound, Builtin, Expr, Head, Symbol as Name};
 use crate::elaborate::{Domain, Reading, Topic, Trend};
+use crate::judge::old_claim::{Claim, Effort, Kind, decide};
 use crate::notation::{Joint, Relation};
 
 impl Search<'_> {
@@ -29,7 +29,7 @@ impl Search<'_> {
         let names = |arguments: &[Expr]| {
             arguments
                 .iter()
-                .flat_map(Expr::free_names)
+                .flat_map(Expr::free_symbols)
                 .filter(occurs)
                 .collect::<Vec<_>>()
         };
@@ -43,7 +43,7 @@ impl Search<'_> {
             let is_likelihood = events.is_empty()
                 || head.args()[..count]
                     .iter()
-                    .flat_map(Expr::free_names)
+                    .flat_map(Expr::free_symbols)
                     .any(|name| name.is_bold() || name.letter() == 'y');
             let choices: Vec<Vec<Name>> = [Some(events), is_likelihood.then_some(given)]
                 .into_iter()
@@ -72,7 +72,7 @@ impl Search<'_> {
             .collect();
         let forced: Vec<Name> = kept
             .iter()
-            .filter_map(|part| <[Name; 1]>::try_from(part.free_names()).ok())
+            .filter_map(|part| <[Name; 1]>::try_from(part.free_symbols()).ok())
             .flatten()
             .filter(occurs)
             .collect();
@@ -80,7 +80,7 @@ impl Search<'_> {
             return vec![forced];
         }
         state.sides[1]
-            .free_names()
+            .free_symbols()
             .into_iter()
             .filter(occurs)
             .take(6)
@@ -103,9 +103,9 @@ impl Search<'_> {
         };
         let rest = state.sides[1].rewrite(&mut |part| is_order(part).then(|| Expr::integer(0)));
         let letters = if order.is_constant() {
-            state.sides[0].free_names()
+            state.sides[0].free_symbols()
         } else {
-            order.free_names()
+            order.free_symbols()
         };
         let trends = letters.into_iter().take(4).flat_map(|variable| {
             [Expr::infinity(1), Expr::integer(0)].map(|target| Trend {
@@ -120,7 +120,7 @@ impl Search<'_> {
                 || !rest
                     .find(is_name)
                     .iter()
-                    .all(|name| name.as_name().is_some())
+                    .all(|name| name.as_symbol().is_some())
             {
                 return !trend.target.is_zero() || !"nmkN".contains(trend.variable.letter());
             }
@@ -191,7 +191,10 @@ impl Search<'_> {
         }
         if has(&|part| *part.head() == Head::Expectation) {
             vary(&|hypothesis| hypothesis.is_independent = true);
-            if has(&|part| part.as_name().is_some_and(|name| !name.letter().is_ascii())) {
+            if has(&|part| {
+                part.as_symbol()
+                    .is_some_and(|name| !name.letter().is_ascii())
+            }) {
                 vary(&|hypothesis| hypothesis.has_greek_parameters = true);
             }
         }
@@ -348,12 +351,12 @@ impl Search<'_> {
                 sides
                     .windows(2)
                     .zip(&run.signs)
-                    .map(|(pair, (relation, _))| pair[0].compare(*relation, pair[1]))
+                    .map(|(pair, (relation, _))| pair[0].compare(relation.comparator(), pair[1]))
             });
             let is_new = |part: &Expr| {
                 !conditions
                     .iter()
-                    .any(|known| known.free_names() == part.free_names())
+                    .any(|known| known.free_symbols() == part.free_symbols())
                     && part.size() < 24
                     && part.args() != state.sides
             };
@@ -363,7 +366,10 @@ impl Search<'_> {
                     .collect::<Vec<_>>(),
             );
         }
-        let equation = |fact: &super::facts::Fact| fact.left.compare(Relation::Equal, &fact.right);
+        let equation = |fact: &super::facts::Fact| {
+            fact.left
+                .compare(crate::core::Comparator::Equal, &fact.right)
+        };
         let is_constraint = |equation: &Expr| {
             is_about(equation)
                 && equation.size() < 120
@@ -411,8 +417,8 @@ fn dimension_ties(state: &State, claim: &Claim) -> Vec<Vec<(Name, Name)>> {
     let alone = state
         .lopsided
         .iter()
-        .filter_map(|(_, atom, _)| atom.as_name());
-    let shared = state.shared.iter().filter_map(|(_, atom)| atom.as_name());
+        .filter_map(|(_, atom, _)| atom.as_symbol());
+    let shared = state.shared.iter().filter_map(|(_, atom)| atom.as_symbol());
     let sizes =
         alone.chain(shared.filter(|name| claim.setting.counts.contains(name) || is_exponent(name)));
     let letters: Vec<&Name> = sizes

@@ -11,7 +11,7 @@ use super::rule::Rule;
 use super::search::Miss;
 
 use crate::core::{Expr, Head};
-use crate::decide::{Decision, Effort};
+use crate::judge::old_claim::{Decision, Effort};
 use crate::notation::Relation;
 use crate::numeric::Budget;
 use crate::outcome::{Step, Verdict};
@@ -22,7 +22,7 @@ const MOST_RIVALS: usize = 5;
 
 /// How many letters stand on one side of the failing claim alone.
 fn unmatched_letters(failing: &Failing) -> usize {
-    let [left, right] = failing.claim.sides.each_ref().map(Expr::free_names);
+    let [left, right] = failing.claim.sides.each_ref().map(Expr::free_symbols);
     left.iter()
         .chain(&right)
         .filter(|name| !name.is_invented() && left.contains(name) != right.contains(name))
@@ -239,7 +239,7 @@ impl Case<'_> {
     fn mended(&self, fewest: usize) -> Option<(&Failing, Mend)> {
         // An equation that was solved for a letter is too weak a basis, unless it is the substitution of an integral.
         let is_substitution =
-            |rule: &Rule| rule.head.as_name().is_some() && !self.link().run.integrated.is_empty();
+            |rule: &Rule| rule.head.as_symbol().is_some() && !self.link().run.integrated.is_empty();
         let is_inner_result = |rule: &Rule| {
             rule.is_definition
                 && !is_name(&rule.head)

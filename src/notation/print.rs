@@ -1,7 +1,7 @@
 //! Expressions as LaTeX that reads back as the same expression, and as plain text for messages.
 
-use crate::core::name::{small, subscript};
-use crate::core::{Approach, Bound, Builtin, Expr, Head, Name, Region};
+use crate::core::{Approach, Bound, Builtin, Expr, Head, Region, Symbol as Name};
+use crate::elaborate::old_name::{small, subscript};
 
 /// Larger expressions are not written out.
 const MOST_NODES: u32 = 4000;
@@ -217,7 +217,16 @@ impl Printer {
                     rows.join(r" \\ ")
                 ))
             }
-            (Head::Compare(relation), sides) => {
+            (Head::Compare(comparator), sides) => {
+                use super::Relation as R;
+                let relation = [
+                    R::Equal,
+                    R::Unequal,
+                    R::Less,
+                    R::LessOrEqual,
+                    R::Greater,
+                    R::GreaterOrEqual,
+                ][*comparator as usize];
                 let plain = relation
                     .latex()
                     .replace(r"\le", "≤")

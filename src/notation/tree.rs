@@ -384,3 +384,17 @@ pub fn spelling(row: &[Node]) -> String {
     }
     text
 }
+
+impl Relation {
+    pub fn comparator(self) -> crate::core::Comparator {
+        use crate::core::Comparator as C;
+        match self {
+            Relation::Less => C::Less,
+            Relation::LessOrEqual => C::LessOrEqual,
+            Relation::Greater => C::Greater,
+            Relation::GreaterOrEqual => C::GreaterOrEqual,
+            Relation::Unequal => C::Unequal,
+            _ => C::Equal,
+        }
+    }
+}

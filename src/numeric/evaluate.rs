@@ -3,10 +3,9 @@
 use std::cmp::Ordering;
 
 use super::program::{Operation, Program, Slot};
-use super::{Budget, Evaluated, Fault, Value};
-use crate::core::Builtin;
+use super::{Budget, Evaluated, Value};
+use crate::core::{Builtin, Comparator, Cost, NoValue, Unsettled, Work};
 use crate::flint::{Ball, Bits, clean_up_with_thread};
-use crate::notation::Relation;
 
 /// Arguments of special functions have at most this many bits before the point.
 const LARGEST_ARGUMENT: Bits = 1 << 13;
@@ -36,7 +35,7 @@ pub struct Evaluator<'a> {
 
 struct Cell {
     value: Ball,
-    fault: Option<Fault>,
+    fault: Option<NoValue>,
     time: u64,
     bits: Bits,
 }
@@ -105,7 +104,7 @@ impl<'a> Evaluator<'a> {
         let first = self.value(slot, bits);
         if first
             .as_ref()
-            .is_err_and(|fault| *fault == Fault::Imprecise)
+            .is_err_and(|fault| *fault == NoValue::Imprecise)
             && !self.snaps
         {
             self.snaps = true;
@@ -140,7 +139,7 @@ impl<'a> Evaluator<'a> {
     fn charge(&self, weight: usize, bits: Bits) -> Evaluated<()> {
         self.budget.spend(
             weight as i64 * (1 + bits / 384 + bits * bits / 600_000),
-            "arithmetic",
+            Work::Arithmetic,
         )
     }
 
@@ -150,20 +149,20 @@ impl<'a> Evaluator<'a> {
             Operation::Number(number) => Ok(Ball::rational(number, bits)),
             Operation::Pi => Ok(Ball::pi(bits)),
             Operation::I => Ok(Ball::imaginary_unit()),
-            Operation::Infinity => Err(Fault::Infinite(1)),
+            Operation::Infinity => Err(NoValue::Infinite(1)),
             Operation::Input(input) => Ok(self.inputs[*input].ball(bits)),
             Operation::Variable(binder) => Ok(self.variables[*binder].0.clone()),
             Operation::Add(terms) => self.sum(terms, bits),
             Operation::Mul(factors) => self.product(factors, bits),
             Operation::WholePower(base, count) => match self.ensure(*base, bits) {
-                Err(Fault::Infinite(sign)) if sign != 0 && *count < 0 => Ok(Ball::zero()),
-                Err(Fault::Infinite(sign)) => Err(Fault::Infinite(if count % 2 == 0 {
+                Err(NoValue::Infinite(sign)) if sign != 0 && *count < 0 => Ok(Ball::zero()),
+                Err(NoValue::Infinite(sign)) => Err(NoValue::Infinite(if count % 2 == 0 {
                     sign.abs()
                 } else {
                     sign
                 })),
                 Err(fault) => Err(fault),
-                Ok(()) if *count < 0 && self.at(*base).is_zero() => Err(Fault::Undefined),
+                Ok(()) if *count < 0 && self.at(*base).is_zero() => Err(NoValue::Undefined),
                 Ok(()) => self.charge(2, bits).and_then(|()| {
                     self.checked(self.at(*base).pow_integer(*count, bits), &[*base])
                 }),
@@ -175,7 +174,7 @@ impl<'a> Evaluator<'a> {
                 self.power(*base, *exponent, *fraction, bits)
             }
             Operation::Exp(exponent) => match self.ensure(*exponent, bits) {
-                Err(Fault::Infinite(-1)) => Ok(Ball::zero()),
+                Err(NoValue::Infinite(-1)) => Ok(Ball::zero()),
                 outcome => {
                     outcome.and_then(|()| self.charge(8, bits))?;
                     self.note_small(*exponent);
@@ -189,7 +188,7 @@ impl<'a> Evaluator<'a> {
                         return self.value(branch[1], bits);
                     }
                 }
-                Err(Fault::Undefined)
+                Err(NoValue::Undefined)
             }
             Operation::Compare(relation, left, right) => {
                 self.compare(*relation, *left, *right, bits).map(truth)
@@ -222,7 +221,7 @@ impl<'a> Evaluator<'a> {
         let mut infinite = Vec::new();
         for slot in slots {
             match self.ensure(*slot, bits) {
-                Err(Fault::Infinite(sign)) => infinite.push(sign),
+                Err(NoValue::Infinite(sign)) => infinite.push(sign),
                 outcome => outcome?,
             }
         }
@@ -231,7 +230,7 @@ impl<'a> Evaluator<'a> {
 
     fn sum(&mut self, terms: &[Slot], bits: Bits) -> Evaluated<Ball> {
         if let [first, others @ ..] = self.operands(terms, bits)?.as_slice() {
-            return Err(Fault::Infinite(
+            return Err(NoValue::Infinite(
                 if others.iter().all(|sign| sign == first) {
                     *first
                 } else {
@@ -290,8 +289,8 @@ impl<'a> Evaluator<'a> {
         });
         Err(signs
             .product::<Option<i8>>()
-            .map_or(Fault::Undefined, |sign| {
-                Fault::Infinite(sign * infinite.iter().product::<i8>())
+            .map_or(NoValue::Undefined, |sign| {
+                NoValue::Infinite(sign * infinite.iter().product::<i8>())
             }))
     }
 
@@ -322,17 +321,17 @@ impl<'a> Evaluator<'a> {
         };
         let power = match fraction {
             _ if base.is_zero() && exponent.sign() == Some(Ordering::Less) => {
-                return Err(Fault::Undefined);
+                return Err(NoValue::Undefined);
             }
-            _ if exponent.size() > LARGEST_ARGUMENT => return Err(Fault::Imprecise),
+            _ if exponent.size() > LARGEST_ARGUMENT => return Err(NoValue::Imprecise),
             _ if is_negative && exponent.is_integer() => signed(!exponent.shifted(-1).is_integer()),
             Some((top, bottom)) if is_negative && !self.is_complex && bottom % 2 == 1 => {
                 signed(top % 2 != 0)
             }
             None if is_negative && !self.is_complex && exponent.contains_integer() => {
-                return Err(Fault::Imprecise);
+                return Err(NoValue::Imprecise);
             }
-            _ if is_negative && !self.is_complex => return Err(Fault::Undefined),
+            _ if is_negative && !self.is_complex => return Err(NoValue::Undefined),
             Some((top, 2)) => base.sqrt(bits).pow_integer(top, bits),
             _ => base.pow(exponent, bits),
         };
@@ -357,28 +356,18 @@ impl<'a> Evaluator<'a> {
             .try_for_each(|arg| self.ensure(*arg, bits))
             .map_err(lose_sign)?;
         let (native, last) = (
-            builtin.native().ok_or(Fault::Undefined)?,
+            builtin.native().ok_or(NoValue::Undefined)?,
             args[args.len() - 1],
         );
-        let is_special = builtin.name().is_some_and(|name| {
-            !name.is_ascii() || name.ends_with('_') || name.len() > 4 || name == "erf"
-        });
+        let is_special = native.cost == Cost::Special;
         self.charge(if is_special { 60 } else { 8 }, bits)?;
-        let takes_any_size = matches!(
-            builtin,
-            Builtin::Ln
-                | Builtin::Atan
-                | Builtin::Abs
-                | Builtin::Max
-                | Builtin::Where
-                | Builtin::Sign
-        );
+        let takes_any_size = native.cost == Cost::Flat;
         if !takes_any_size
             && args
                 .iter()
                 .any(|arg| self.at(*arg).size() > LARGEST_ARGUMENT)
         {
-            return Err(Fault::Imprecise);
+            return Err(NoValue::Imprecise);
         }
         self.note_small(last);
         if builtin == Builtin::Erf && self.depth == 0 {
@@ -398,7 +387,7 @@ impl<'a> Evaluator<'a> {
             }
         };
         if matches!(builtin, Builtin::Floor) && !value.is_integer() && value.size() < 60 {
-            return Err(Fault::Imprecise);
+            return Err(NoValue::Imprecise);
         }
         self.checked(self.snapped(value, self.at(last).size().min(0)), args)
     }
@@ -417,28 +406,28 @@ impl<'a> Evaluator<'a> {
                     .iter()
                     .all(|arg| self.at(*arg).is_integer() && self.at(*arg).size() < 11);
             return Err(if is_pole {
-                Fault::Undefined
+                NoValue::Undefined
             } else {
-                Fault::Imprecise
+                NoValue::Imprecise
             });
         }
         match () {
             () if self.is_complex || value.is_real() => Ok(value),
-            () if value.imaginary().contains_zero() => Err(Fault::Imprecise),
-            () => Err(Fault::Undefined),
+            () if value.imaginary().contains_zero() => Err(NoValue::Imprecise),
+            () => Err(NoValue::Undefined),
         }
     }
 
     fn compare(
         &mut self,
-        relation: Relation,
+        relation: Comparator,
         left: Slot,
         right: Slot,
         bits: Bits,
     ) -> Evaluated<bool> {
         let order = match [self.ensure(left, bits), self.ensure(right, bits)] {
-            [Err(Fault::Infinite(sign @ (1 | -1))), Ok(())] => sign.cmp(&0),
-            [Ok(()), Err(Fault::Infinite(sign @ (1 | -1)))] => 0.cmp(&sign),
+            [Err(NoValue::Infinite(sign @ (1 | -1))), Ok(())] => sign.cmp(&0),
+            [Ok(()), Err(NoValue::Infinite(sign @ (1 | -1)))] => 0.cmp(&sign),
             [left_outcome, right_outcome] => {
                 left_outcome.and(right_outcome)?;
                 let (left, right) = (self.at(left), self.at(right));
@@ -453,29 +442,29 @@ impl<'a> Evaluator<'a> {
                     if self.is_estimated { scale + 60 } else { scale },
                 );
                 match relation {
-                    Relation::Equal | Relation::Unequal if !difference.contains_zero() => {
+                    Comparator::Equal | Comparator::Unequal if !difference.contains_zero() => {
                         Ordering::Greater
                     }
-                    _ if !difference.imaginary().contains_zero() => return Err(Fault::Undefined),
-                    _ => difference.sign().ok_or(Fault::Imprecise)?,
+                    _ if !difference.imaginary().contains_zero() => return Err(NoValue::Undefined),
+                    _ => difference.sign().ok_or(NoValue::Imprecise)?,
                 }
             }
         };
         Ok(match relation {
-            Relation::Less => order.is_lt(),
-            Relation::LessOrEqual => order.is_le(),
-            Relation::Greater => order.is_gt(),
-            Relation::GreaterOrEqual => order.is_ge(),
-            Relation::Unequal => order.is_ne(),
+            Comparator::Less => order.is_lt(),
+            Comparator::LessOrEqual => order.is_le(),
+            Comparator::Greater => order.is_gt(),
+            Comparator::GreaterOrEqual => order.is_ge(),
+            Comparator::Unequal => order.is_ne(),
             _ => order.is_eq(),
         })
     }
 }
 
 /// A function of something infinite may be anything.
-fn lose_sign(fault: Fault) -> Fault {
-    if matches!(fault, Fault::Infinite(_)) {
-        Fault::Unsettled("a function is applied to something that diverges")
+fn lose_sign(fault: NoValue) -> NoValue {
+    if matches!(fault, NoValue::Infinite(_)) {
+        NoValue::Unsettled(Unsettled::FunctionOfDivergent)
     } else {
         fault
     }

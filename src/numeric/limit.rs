@@ -2,8 +2,9 @@
 //! limit to all the digits wanted. Where that converges too slowly or costs too much, the differences along a
 //! sequence are summed as a series. Either way the error is estimated.
 
+use super::Evaluated;
 use super::series::{Terms, sum_series};
-use super::{Evaluated, Fault};
+use crate::core::{NoValue, Work};
 use crate::flint::{Ball, Bits};
 
 /// The function, at an offset from a finite target or at a point on the way to an infinite one.
@@ -78,7 +79,7 @@ pub(super) fn limit(
                     tolerance.min(50),
                 );
             }
-            Err(Fault::Imprecise | Fault::Exhausted("the terms of a sum")) => {}
+            Err(NoValue::Imprecise | NoValue::Exhausted(Work::Terms)) => {}
             Err(fault) => return Err(fault),
         }
     }
@@ -96,10 +97,10 @@ fn accurately(function: &mut Function, point: &Ball, scale: Bits, wanted: Bits) 
             Ok(value) if value.accuracy() > wanted + 4 || value.size() < -wanted - scale => {
                 return Ok(value);
             }
-            Ok(_) | Err(Fault::Imprecise) if bits < (16 * scale + 4 * wanted).min(MOST_BITS) => {
+            Ok(_) | Err(NoValue::Imprecise) if bits < (16 * scale + 4 * wanted).min(MOST_BITS) => {
                 bits *= 2
             }
-            Ok(_) => return Err(Fault::Imprecise),
+            Ok(_) => return Err(NoValue::Imprecise),
             Err(fault) => return Err(fault),
         }
     }
@@ -142,7 +143,7 @@ fn close_up(function: &mut Function, target: Target, tolerance: Bits) -> Evaluat
         }
         if is_steady && latest.size() > 0 && now >= 0.0 {
             return common_sign([first, earlier, latest])
-                .map_or(Ok(None), |sign| Err(Fault::Infinite(sign)));
+                .map_or(Ok(None), |sign| Err(NoValue::Infinite(sign)));
         }
         if times == 24 && change.size() < latest.size() - 40 {
             return Ok(Some(latest.clone().widened(&change)));
@@ -162,7 +163,7 @@ fn close_up(function: &mut Function, target: Target, tolerance: Bits) -> Evaluat
             .iter()
             .all(|step| !step.contains_zero() && step.size() > largest - 8);
     if wanders {
-        Err(Fault::Infinite(0))
+        Err(NoValue::Infinite(0))
     } else {
         Ok(None)
     }
@@ -190,7 +191,7 @@ fn far_out(function: &mut Function, target: Target) -> Option<Evaluated<Ball>> {
             Some(Ok(Ball::zero().widened(&third)))
         }
         () if now.size() >= before.size() => {
-            common_sign([&before, &now, &third]).map(|sign| Err(Fault::Infinite(sign)))
+            common_sign([&before, &now, &third]).map(|sign| Err(NoValue::Infinite(sign)))
         }
         () => None,
     }

@@ -1,37 +1,45 @@
 //! Lowers sums, matrices, derivatives and expectations to scalar expressions, once lengths and sizes are chosen.
 
 use super::tensor::{MISFIT, Tensor};
-use super::{Budget, Evaluated, Evaluator, Fault, Program};
-use crate::core::{Builtin, Expr, Head, Name, Region, differentiate};
-use crate::elaborate::Setting;
+use super::{Budget, Evaluated, Evaluator, Program};
+use crate::core::{
+    Builtin, Comparator, Expr, Head, Kind, NoValue, Premises, Region, Symbol, Unsupported, Work,
+    differentiate, fingerprint,
+};
 
 /// The most rows or columns of a matrix.
 const MOST_SIZE: usize = 100;
 /// A longer sum stays a loop, unless its terms have indices.
 const MOST_UNROLLED: i64 = 40;
-const LOWERING: &str = "writing out sums and matrices";
+
+/// A matrix, or one of a family of them, with the size that it has at a point.
+#[derive(Clone, Debug)]
+pub struct SizedMatrix {
+    /// The symbol that has the properties.
+    pub family: Symbol,
+    pub member: Symbol,
+    pub rows: usize,
+    pub columns: usize,
+}
 
 pub struct Lowerer<'a> {
-    pub(super) setting: &'a Setting,
+    pub(super) premises: &'a Premises,
     pub(super) budget: &'a Budget,
     /// Chooses the models of arbitrary functions.
     pub(super) seed: u64,
     /// The values of counts and of the indices of open sums. A variable that stays bound has none.
-    pub(super) values: Vec<(Name, Option<Expr>)>,
+    pub(super) values: Vec<(Symbol, Option<Expr>)>,
     /// The outcome that each random or summed-out variable is at.
-    pub(super) outcomes: Vec<(Name, i64)>,
+    pub(super) outcomes: Vec<(Symbol, i64)>,
     /// The variables of the joint distribution.
-    pub(super) joint: Vec<Name>,
-    /// The matrices met, each with the name that its entries are members of, its rows and its columns.
-    pub matrices: Vec<(Name, Name, usize, usize)>,
-    /// Whether a derivative is guarded so that it has a value only where its function has one.
-    pub guards_derivatives: bool,
+    pub(super) joint: Vec<Expr>,
+    pub matrices: Vec<SizedMatrix>,
 }
 
 impl<'a> Lowerer<'a> {
     pub fn new(
-        setting: &'a Setting,
-        counts: &[(Name, i64)],
+        premises: &'a Premises,
+        counts: &[(Symbol, i64)],
         exprs: &[Expr],
         seed: u64,
         budget: &'a Budget,
@@ -40,20 +48,15 @@ impl<'a> Lowerer<'a> {
             .iter()
             .map(|(name, count)| (name.clone(), Some(Expr::integer(*count))))
             .collect();
-        let joint = if setting.is_joint {
-            super::model::joint_variables(exprs)
-        } else {
-            Vec::new()
-        };
+        let joint = super::model::joint_variables(exprs);
         Lowerer {
-            setting,
+            premises,
             budget,
             seed,
             values,
             outcomes: Vec::new(),
             joint,
             matrices: Vec::new(),
-            guards_derivatives: true,
         }
     }
 
@@ -66,7 +69,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers with these values for free indices.
-    pub fn instance(&mut self, expr: &Expr, indices: &[(Name, i64)]) -> Evaluated<Expr> {
+    pub fn instance(&mut self, expr: &Expr, indices: &[(Symbol, i64)]) -> Evaluated<Expr> {
         let depth = self.values.len();
         self.values.extend(
             indices
@@ -80,7 +83,7 @@ impl<'a> Lowerer<'a> {
 
     fn is_lowered(&self, expr: &Expr) -> bool {
         let is_plain =
-            self.values.is_empty() && self.outcomes.is_empty() && self.setting.shapes.is_empty();
+            self.values.is_empty() && self.outcomes.is_empty() && !self.premises.has_matrices();
         expr.as_number().is_some()
             || is_plain
                 && !expr.any(|part| match part.head() {
@@ -106,7 +109,7 @@ impl<'a> Lowerer<'a> {
         let tensor = self.by_rule(expr)?;
         self.budget.spend(
             4 * tensor.entries.len() as i64 * tensor.columns.min(tensor.rows) as i64,
-            LOWERING,
+            Work::Lowering,
         )?;
         Ok(tensor)
     }
@@ -117,7 +120,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn under<T>(
         &mut self,
-        name: &Name,
+        name: &Symbol,
         value: Option<Expr>,
         task: impl FnOnce(&mut Self) -> T,
     ) -> T {
@@ -132,9 +135,9 @@ impl<'a> Lowerer<'a> {
         let lowered = self.scalar(expr)?;
         if let Some(number) = lowered.as_number() {
             return number.to_integer().map(Some).ok_or(if number.is_integer() {
-                Fault::Exhausted("the terms of a sum")
+                NoValue::Exhausted(Work::Terms)
             } else {
-                Fault::Undefined
+                NoValue::Undefined
             });
         }
         if !lowered.is_constant() || lowered.infinite_sign().is_some() {
@@ -147,32 +150,29 @@ impl<'a> Lowerer<'a> {
         let value = evaluator.value(slot, 256)?;
         (value.contains_integer() && value.size() < 50)
             .then(|| Some(value.to_f64().round() as i64))
-            .ok_or(Fault::Undefined)
+            .ok_or(NoValue::Undefined)
     }
 
     pub(super) fn index(&mut self, expr: &Expr) -> Evaluated<i64> {
-        self.whole(expr)?.ok_or(Fault::Unsupported(
-            "an index runs to infinity or is not a whole number",
-        ))
+        self.whole(expr)?
+            .ok_or(NoValue::Unsupported(Unsupported::UnusableIndex))
     }
 
     fn size(&mut self, expr: &Expr) -> Evaluated<usize> {
         match usize::try_from(self.index(expr)?) {
             Ok(size @ 1..=MOST_SIZE) => Ok(size),
-            Ok(0) | Err(_) => Err(Fault::Undefined),
-            Ok(_) => Err(Fault::Unsupported(
-                "a matrix is past the limit of 100 rows or columns",
-            )),
+            Ok(0) | Err(_) => Err(NoValue::Undefined),
+            Ok(_) => Err(NoValue::Unsupported(Unsupported::LargeMatrix)),
         }
     }
 
     /// A tensor of the shape that the name has, or a scalar.
     pub(super) fn shaped(
         &mut self,
-        name: &Name,
+        name: &Symbol,
         mut entry: impl FnMut(&[i64]) -> Expr,
     ) -> Evaluated<Tensor> {
-        let Some(shape) = self.setting.shapes.get(name) else {
+        let Some(shape) = name.shape() else {
             return Ok(Tensor::scalar(entry(&[])));
         };
         let (rows, columns) = (self.size(&shape.rows)?, self.size(&shape.columns)?);
@@ -182,7 +182,7 @@ impl<'a> Lowerer<'a> {
         }))
     }
 
-    fn symbol(&mut self, name: &Name, indices: &[Expr]) -> Evaluated<Tensor> {
+    fn symbol(&mut self, name: &Symbol, indices: &[Expr]) -> Evaluated<Tensor> {
         let bound = self
             .values
             .iter()
@@ -194,11 +194,14 @@ impl<'a> Lowerer<'a> {
             .iter()
             .map(|index| self.index(index))
             .collect::<Evaluated<Vec<_>>>()?;
-        if !indices.is_empty() && self.setting.ragged.contains(name) {
-            let counts: Vec<_> = self.values.iter().take(self.setting.counts.len()).collect();
+        if !indices.is_empty() && *name.kind() == Kind::Lengths {
+            let counts: Vec<_> = self
+                .values
+                .iter()
+                .take(self.premises.counts.len())
+                .collect();
             return Ok(Tensor::scalar(Expr::integer(
-                1 + (crate::core::Fingerprinter::of(&(self.seed, counts, name, &indices)) % 3)
-                    as i64,
+                1 + (fingerprint(&(self.seed, counts, name, &indices)) % 3) as i64,
             )));
         }
         let mut member = if indices.is_empty() {
@@ -207,20 +210,22 @@ impl<'a> Lowerer<'a> {
             name.member(&indices)
         };
         if let Some((_, outcome @ 1..)) = self.outcomes.iter().rfind(|(own, _)| own == name) {
-            member = Name::new(&format!("{}@ω{outcome}", member.text()));
+            member = member.at_outcome(*outcome);
         }
         let tensor = self.shaped(name, |place| {
             Expr::symbol(&if place.is_empty() {
                 member.clone()
             } else {
-                member.member(place)
+                member.entry(place)
             })
         })?;
-        if self.setting.shapes.contains_key(name)
-            && !self.matrices.iter().any(|(_, own, ..)| *own == member)
-        {
-            self.matrices
-                .push((name.clone(), member, tensor.rows, tensor.columns));
+        if name.is_matrix() && !self.matrices.iter().any(|matrix| matrix.member == member) {
+            self.matrices.push(SizedMatrix {
+                family: name.clone(),
+                member,
+                rows: tensor.rows,
+                columns: tensor.columns,
+            });
         }
         Ok(tensor)
     }
@@ -239,14 +244,12 @@ impl<'a> Lowerer<'a> {
                     .whole(exponent)
                     .ok()
                     .flatten()
-                    .ok_or(Fault::Unsupported(
-                        "a fractional power of a matrix is not understood",
-                    ))?;
+                    .ok_or(NoValue::Unsupported(Unsupported::FractionalMatrixPower))?;
                 self.budget.spend(
                     count
                         .saturating_abs()
                         .saturating_mul(8 * base.rows.pow(3) as i64),
-                    LOWERING,
+                    Work::Lowering,
                 )?;
                 let unit = if count < 0 { base.inverse()? } else { base };
                 (0..count.abs())
@@ -259,7 +262,7 @@ impl<'a> Lowerer<'a> {
                     pair[0].compare(*relation, &pair[1])
                 })?
                 .entries;
-                let joint = if *relation == crate::notation::Relation::Unequal {
+                let joint = if *relation == Comparator::Unequal {
                     Head::Or
                 } else {
                     Head::And
@@ -284,8 +287,7 @@ impl<'a> Lowerer<'a> {
                                 && part.args().iter().any(|arg| arg.depends_on(index))
                         })) =>
             {
-                self.budget
-                    .spend((last - first).max(0), "the terms of a sum")?;
+                self.budget.spend((last - first).max(0), Work::Terms)?;
                 let is_sum = matches!(expr.head(), Head::Sum(_));
                 let terms = (first..=last).map(|value| {
                     self.under(index, Some(Expr::integer(value)), |lowerer| {
@@ -308,13 +310,13 @@ impl<'a> Lowerer<'a> {
             {
                 self.over_outcomes(name, body)
             }
-            (Head::Over(_, Region::Support), _) => Err(Fault::Unsupported(
-                "it is not clear what a sum runs over: add its bounds",
-            )),
+            (Head::Over(_, Region::Support), _) => {
+                Err(NoValue::Unsupported(Unsupported::UnboundedSum))
+            }
             (Head::Over(name, region), [body]) => self.over(name, *region, body),
-            (Head::Integral(name), _) if self.setting.shapes.contains_key(name) => Err(
-                Fault::Unsupported("an integral over a vector must run over all of space"),
-            ),
+            (Head::Integral(name), _) if name.is_matrix() => {
+                Err(NoValue::Unsupported(Unsupported::VectorIntegralRange))
+            }
             (head, [body, ends @ ..]) if let Some(name) = head.bound_variable() => {
                 let ends = ends
                     .iter()
@@ -331,23 +333,19 @@ impl<'a> Lowerer<'a> {
 
     fn derivative(&mut self, body: &Expr, variable: &Expr, order: &Expr) -> Evaluated<Tensor> {
         let order = match self.index(order)? {
-            ..0 => return Err(Fault::Undefined),
+            ..0 => return Err(NoValue::Undefined),
             order @ 0..=64 => order,
             _ => {
-                return Err(Fault::Unsupported(
-                    "a derivative is past the limit of order 64",
-                ));
+                return Err(NoValue::Unsupported(Unsupported::HighDerivative));
             }
         };
-        if variable.as_name().is_some_and(|name| {
+        if variable.as_symbol().is_some_and(|name| {
             self.values
                 .iter()
                 .rfind(|(own, _)| own == name)
                 .is_some_and(|(_, value)| value.is_some())
         }) {
-            return Err(Fault::Unsupported(
-                "a derivative is taken by a whole number",
-            ));
+            return Err(NoValue::Unsupported(Unsupported::DerivativeByInteger));
         }
         let (function, by) = (self.lower(body)?, self.lower(variable)?);
         let slope = |entry: &Expr, variable: &Expr| {
@@ -356,18 +354,16 @@ impl<'a> Lowerer<'a> {
                 parts += part.args().len() as i64;
                 !part.is_constant()
             });
-            self.budget.spend(8 * parts, "differentiation")?;
+            self.budget.spend(8 * parts, Work::Differentiation)?;
             let derivative = match variable.parts() {
                 (Head::Symbol(name), _) => differentiate(entry, name),
                 // By `σ^2` or `\ln x`: the quotient of two derivatives.
-                _ if let [name] = variable.free_names().as_slice() => differentiate(entry, name)
+                _ if let [name] = variable.free_symbols().as_slice() => differentiate(entry, name)
                     .zip(differentiate(variable, name))
                     .map(|(top, bottom)| top / bottom),
                 _ => None,
             };
-            derivative.ok_or(Fault::Unsupported(
-                "a derivative has no known rule, or is past the limit on size",
-            ))
+            derivative.ok_or(NoValue::Unsupported(Unsupported::UnknownDerivative))
         };
         let mut derivative = function.clone();
         for _ in 0..order {
@@ -389,10 +385,9 @@ impl<'a> Lowerer<'a> {
             };
         }
         let witness = &function.entries[0];
-        let is_guarded = self.guards_derivatives
-            && !witness.any(|part| {
-                part.is_infinite_process() || matches!(part.head(), Head::Antiderivative(_))
-            });
+        let is_guarded = !witness.any(|part| {
+            part.is_infinite_process() || matches!(part.head(), Head::Antiderivative(_))
+        });
         Ok(if is_guarded {
             derivative.map(|entry| Builtin::Where.of([witness.clone(), entry.clone()]))
         } else {
@@ -422,7 +417,7 @@ impl<'a> Lowerer<'a> {
                 };
                 return (row < matrix.rows && column < matrix.columns)
                     .then(|| Tensor::scalar(matrix.at(row, column).clone()))
-                    .ok_or(Fault::Undefined);
+                    .ok_or(NoValue::Undefined);
             }
             _ => {}
         }
@@ -433,13 +428,14 @@ impl<'a> Lowerer<'a> {
         Ok(match (builtin, &tensors[1..]) {
             (Transpose, _) => first.transposed(),
             (Determinant, _) => {
-                self.budget.spend(4 * first.rows.pow(3) as i64, LOWERING)?;
+                self.budget
+                    .spend(4 * first.rows.pow(3) as i64, Work::Lowering)?;
                 Tensor::scalar(first.determinant()?)
             }
             (Trace, _) => Tensor::scalar(Expr::sum(diagonal())),
             (Norm, _) => {
                 let square = |entry: &Expr| {
-                    if self.setting.is_complex {
+                    if self.premises.is_complex {
                         entry.then(Abs)
                     } else {
                         entry.clone()
@@ -471,7 +467,7 @@ impl<'a> Lowerer<'a> {
                 if first.rows * second.rows > MOST_SIZE
                     || first.columns * second.columns > MOST_SIZE =>
             {
-                return Err(Fault::Exhausted(LOWERING));
+                return Err(NoValue::Exhausted(Work::Lowering));
             }
             (Kronecker, [second]) => first.kronecker(second),
             (Hadamard, _) => Tensor::zip(&tensors, Expr::product)?,
@@ -516,5 +512,20 @@ fn product(factors: Vec<Tensor>) -> Evaluated<Tensor> {
             }
         })),
         _ => Err(MISFIT),
+    }
+}
+
+impl SizedMatrix {
+    /// The entry at a row and a column, both counted from 1. An entry of a vector has one index.
+    pub fn entry(&self, row: i64, column: i64) -> Symbol {
+        let is_vector = self
+            .family
+            .shape()
+            .is_some_and(|shape| shape.columns.is_one());
+        if is_vector {
+            self.member.entry(&[row])
+        } else {
+            self.member.entry(&[row, column])
+        }
     }
 }

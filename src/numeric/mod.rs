@@ -20,32 +20,17 @@ mod value;
 
 use std::cell::Cell;
 
+use crate::core::{NoValue, Work};
+
 pub use evaluate::Evaluator;
-pub use lower::Lowerer;
+pub use lower::{Lowerer, SizedMatrix};
 pub use program::{Program, Slot};
 pub use roots::zeros;
 pub use sample::{Sampler, Style};
 pub use tensor::Tensor;
 pub use value::{Value, decimal};
 
-/// Why an expression has no ball.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// It has no value at this point.
-    Undefined,
-    /// More precision might give one.
-    Imprecise,
-    /// It diverges towards infinity of this sign or, for 0, without one.
-    Infinite(i8),
-    /// A numerical method did not settle at this point.
-    Unsettled(&'static str),
-    /// No point will do.
-    Unsupported(&'static str),
-    /// The work on this ran out.
-    Exhausted(&'static str),
-}
-
-pub type Evaluated<T> = Result<T, Fault>;
+pub type Evaluated<T> = Result<T, NoValue>;
 
 /// The work that one step may still do, in units of about one multiplication. It counts work and not time, so that
 /// verdicts are the same on every machine.
@@ -60,10 +45,10 @@ impl Budget {
         self.0.get()
     }
 
-    pub fn spend(&self, work: i64, on: &'static str) -> Evaluated<()> {
+    pub fn spend(&self, work: i64, on: Work) -> Evaluated<()> {
         self.0.set(self.0.get().saturating_sub(work));
         if self.0.get() < 0 {
-            Err(Fault::Exhausted(on))
+            Err(NoValue::Exhausted(on))
         } else {
             Ok(())
         }

@@ -1,9 +1,10 @@
 //! Random stand-ins for what a claim leaves arbitrary: smooth functions, random variables and distributions.
 
-use super::{Evaluated, Fault, Lowerer, Tensor};
-use crate::core::{Builtin, Expr, Fingerprinter, Head, Name, Region, differentiate};
-use crate::elaborate::Domain;
-use crate::notation::Relation;
+use super::{Evaluated, Lowerer, Tensor};
+use crate::core::{
+    Builtin, Comparator, Domain, Expr, Head, IndexSet, Kind, NoValue, Origin, Purpose, Region,
+    Symbol, Unsupported, Work, differentiate, fingerprint,
+};
 
 /// The outcomes of a group of random variables: enough that no identity of low moments holds by accident.
 const OUTCOMES: i64 = 4;
@@ -11,42 +12,33 @@ const OUTCOMES: i64 = 4;
 const STATES: i64 = 2;
 const MOST_JOINT_VARIABLES: usize = 6;
 
-/// A positive number that is drawn like any variable.
-fn weight(label: &str) -> Expr {
-    Expr::symbol(&Name::new(&format!("#weight{label}")))
-}
-
-/// `c'` is another value of `c`.
-fn variable_of(argument: &Expr) -> Option<Name> {
-    let Head::Symbol(name) = argument.head() else {
+/// The random variable that an argument of a probability is a value of. A twin is another value.
+fn variable_of(argument: &Expr) -> Option<Expr> {
+    let Head::Symbol(symbol) = argument.head() else {
         return None;
     };
-    let indices: String = argument.args().iter().map(Expr::latex).collect();
-    Some(Name::new(&(name.text().replace('\'', "") + &indices)))
+    Some(match symbol.origin() {
+        Origin::Twin(variable) => variable_of(&Expr::raw(
+            Head::Symbol(variable.clone()),
+            argument.args().to_vec(),
+        ))?,
+        _ => argument.clone(),
+    })
 }
 
-pub(super) fn joint_variables(exprs: &[Expr]) -> Vec<Name> {
-    let probabilities = exprs
-        .iter()
-        .flat_map(|expr| expr.find(|part| matches!(part.head(), Head::Probability(..))));
-    let mut variables: Vec<Name> = probabilities
-        .flat_map(|probability| {
-            probability
-                .args()
-                .iter()
-                .filter_map(variable_of)
-                .collect::<Vec<_>>()
-        })
-        .collect();
-    variables.sort_by(|a, b| a.text().cmp(b.text()));
-    variables.dedup();
-    variables
+pub(super) fn joint_variables(exprs: &[Expr]) -> Vec<Expr> {
+    let is_joint = |part: &Expr| matches!(part.head(), Head::Probability(symbol, _) if *symbol.kind() == Kind::JointDistribution);
+    let mut variables = IndexSet::default();
+    for probability in exprs.iter().flat_map(|expr| expr.find(is_joint)) {
+        variables.extend(probability.args().iter().filter_map(variable_of));
+    }
+    variables.into_iter().collect()
 }
 
 impl Lowerer<'_> {
     /// A smooth function that is neither monotonic, symmetric nor a polynomial, and takes both signs unless `is_positive`.
     fn model(&self, key: impl std::hash::Hash, arguments: &[Expr], is_positive: bool) -> Expr {
-        let mut random = fastrand::Rng::with_seed(Fingerprinter::of(&(key, self.seed)) as u64);
+        let mut random = fastrand::Rng::with_seed(fingerprint(&(key, self.seed)) as u64);
         let mut draw = || Expr::ratio(random.i64(20..90) * if random.bool() { 1 } else { -1 }, 64);
         let mut line = || Expr::sum(arguments.iter().map(|argument| draw() * argument)) + draw();
         let (wave, growth) = (
@@ -65,7 +57,7 @@ impl Lowerer<'_> {
         for arg in args {
             match arg.head() {
                 // In `p(x = 1)` the letter only names the variable.
-                Head::Compare(Relation::Equal)
+                Head::Compare(Comparator::Equal)
                     if matches!(arg.args()[0].head(), Head::Symbol(_)) =>
                 {
                     flat.extend(self.lower(&arg.args()[1])?.entries)
@@ -81,28 +73,24 @@ impl Lowerer<'_> {
 
     pub(super) fn function(
         &mut self,
-        name: &Name,
+        name: &Symbol,
         positions: &[u8],
         args: &[Expr],
     ) -> Evaluated<Tensor> {
         let arguments = self.flat_arguments(args)?;
         if !positions.is_empty() && arguments.len() != args.len() {
-            return Err(Fault::Unsupported(
-                "a prime on a function of a vector is not understood",
-            ));
+            return Err(NoValue::Unsupported(Unsupported::PrimeOnFunctionOfVector));
         }
-        let parameters: Vec<Name> = (0..arguments.len())
-            .map(|position| Name::new(&format!("#argument{position}")))
+        let parameters: Vec<Symbol> = (0..arguments.len())
+            .map(|position| Symbol::auxiliary(Purpose::Parameter, position))
             .collect();
         let (symbols, values): (Vec<_>, Vec<_>) = (
             parameters.iter().map(Expr::symbol).collect(),
             parameters.iter().cloned().zip(arguments).collect(),
         );
-        let is_positive = self.setting.domain != Domain::Any;
-        self.budget.spend(
-            100 * (1 + symbols.len() as i64),
-            "modelling arbitrary functions",
-        )?;
+        let is_positive = self.premises.domain != Domain::Any;
+        self.budget
+            .spend(100 * (1 + symbols.len() as i64), Work::FunctionModels)?;
         self.shaped(name, |place| {
             Expr::sum(
                 place
@@ -118,58 +106,33 @@ impl Lowerer<'_> {
             });
             derivative
                 .map(|derivative| derivative.substitute(&values))
-                .ok_or(Fault::Exhausted("differentiation"))
+                .ok_or(NoValue::Exhausted(Work::Differentiation))
         })
     }
 
     pub(super) fn probability(
         &mut self,
-        name: &Name,
+        name: &Symbol,
         count: usize,
         args: &[Expr],
     ) -> Evaluated<Expr> {
-        if !self.setting.is_joint {
-            // The order of the variables on either side of the bar means nothing.
-            let label = |arg: &Expr| {
-                variable_of(
-                    arg.args()
-                        .first()
-                        .filter(|_| matches!(arg.head(), Head::Compare(_)))
-                        .unwrap_or(arg),
-                )
-                .map(|name| name.letter().to_ascii_lowercase())
-            };
-            let mut sorted: Vec<_> = args
-                .iter()
-                .enumerate()
-                .map(|(position, arg)| {
-                    (
-                        (
-                            position >= count,
-                            label(arg),
-                            matches!(arg.head(), Head::Compare(relation) if relation.is_inequality()),
-                        ),
-                        arg.clone(),
-                    )
-                })
-                .collect();
-            sorted.sort_by_key(|(key, _)| *key);
-            let (key, sorted): (Vec<_>, Vec<_>) = sorted.into_iter().unzip();
-            let arguments = self.flat_arguments(&sorted)?;
-            return Ok(self.model((name, key), &arguments, true));
+        if *name.kind() != Kind::JointDistribution {
+            let arguments = self.flat_arguments(args)?;
+            return Ok(self.model(name, &arguments, true));
         }
         let mut states = Vec::new();
         for arg in args {
             let (Head::Symbol(own), Some(variable)) = (arg.head(), variable_of(arg)) else {
-                return Err(Fault::Unsupported(
-                    "a probability of an event is not modelled",
-                ));
+                return Err(NoValue::Unsupported(Unsupported::Event));
             };
             let state = self
                 .outcomes
                 .iter()
                 .rfind(|(bound, _)| bound == own)
-                .map_or(i64::from(own.text().contains('\'')), |(_, state)| *state);
+                .map_or(
+                    i64::from(matches!(own.origin(), Origin::Twin(_))),
+                    |(_, state)| *state,
+                );
             states.push((
                 self.joint
                     .iter()
@@ -179,17 +142,11 @@ impl Lowerer<'_> {
             ));
         }
         if self.joint.len() > MOST_JOINT_VARIABLES {
-            return Err(Fault::Unsupported(
-                "a joint distribution has too many variables to model",
-            ));
+            return Err(NoValue::Unsupported(Unsupported::LargeJointDistribution));
         }
         let cells = STATES.pow(self.joint.len() as u32);
-        self.budget.spend(cells * 10, "modelling a distribution")?;
-        let family = if name.letter() == 'q' {
-            name.text()
-        } else {
-            "p"
-        };
+        self.budget.spend(cells * 10, Work::DistributionModels)?;
+
         let mass = |fixed: &[(usize, i64)]| {
             let fits = |cell: &i64| {
                 fixed
@@ -199,14 +156,14 @@ impl Lowerer<'_> {
             Expr::sum(
                 (0..cells)
                     .filter(fits)
-                    .map(|cell| weight(&format!("{family}{cell}"))),
+                    .map(|cell| Expr::symbol(&name.weight(cell))),
             )
         };
         Ok(mass(&states) / mass(&states[count..]))
     }
 
     /// Whether a sum or integral over all values of an unspecified function is modelled by a finite sum.
-    pub(super) fn is_modelled_by_outcomes(&self, binder: &Expr, variable: &Name) -> bool {
+    pub(super) fn is_modelled_by_outcomes(&self, binder: &Expr, variable: &Symbol) -> bool {
         let is_arbitrary = |part: &Expr| {
             matches!(part.head(), Head::Probability(..) | Head::Apply(..))
                 && part.depends_on(variable)
@@ -218,12 +175,12 @@ impl Lowerer<'_> {
             .args()
             .last()
             .is_some_and(|end| end.infinite_sign().is_some());
-        self.setting.is_note && is_everywhere && binder.args()[0].any(is_arbitrary)
+        self.premises.processes_exist && is_everywhere && binder.args()[0].any(is_arbitrary)
     }
 
     fn at_outcome(
         &mut self,
-        names: &[Name],
+        names: &[Symbol],
         outcome: i64,
         task: impl FnOnce(&mut Self) -> Evaluated<Tensor>,
     ) -> Evaluated<Tensor> {
@@ -234,12 +191,10 @@ impl Lowerer<'_> {
         result
     }
 
-    pub(super) fn over_outcomes(&mut self, variable: &Name, body: &Expr) -> Evaluated<Tensor> {
+    pub(super) fn over_outcomes(&mut self, variable: &Symbol, body: &Expr) -> Evaluated<Tensor> {
         if body.any(|part| *part.head() == Head::Derivative && part.args()[1].depends_on(variable))
         {
-            return Err(Fault::Unsupported(
-                "an integral of an unspecified function cannot be evaluated",
-            ));
+            return Err(NoValue::Unsupported(Unsupported::IntegralOfArbitrary));
         }
         let at = |state: i64| {
             self.under(variable, None, |lowerer| {
@@ -257,19 +212,19 @@ impl Lowerer<'_> {
     /// A weighted mean over the outcomes of each independent group that occurs.
     pub(super) fn expectation(&mut self, body: &Expr) -> Evaluated<Tensor> {
         let occurring = self
-            .setting
+            .premises
             .random_groups
             .iter()
             .filter(|group| group.iter().any(|name| body.depends_on(name)));
         self.mean_over(&occurring.collect::<Vec<_>>(), body)
     }
 
-    fn mean_over(&mut self, groups: &[&Vec<Name>], body: &Expr) -> Evaluated<Tensor> {
+    fn mean_over(&mut self, groups: &[&Vec<Symbol>], body: &Expr) -> Evaluated<Tensor> {
         let Some((group, others)) = groups.split_first() else {
             return self.lower(body);
         };
         let weights: Vec<Expr> = (1..=OUTCOMES)
-            .map(|outcome| weight(&format!("({}@ω{outcome})", group[0].text())))
+            .map(|outcome| Expr::symbol(&group[0].weight(outcome)))
             .collect();
         let values = (1..=OUTCOMES).map(|outcome| {
             self.at_outcome(group, outcome, |lowerer| lowerer.mean_over(others, body))

@@ -5,25 +5,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Evaluated, Fault, Lowerer, Tensor};
-use crate::core::{Builtin, Expr, Head, Name, Region, differentiate};
+use super::{Evaluated, Lowerer, Tensor};
+use crate::core::{
+    Builtin, Comparator, Expr, Head, NoValue, Purpose, Region, Symbol, Unsupported, Work,
+    differentiate,
+};
 
-const UNKNOWN_FORM: Fault =
-    Fault::Unsupported("a multiple integral is not of Gaussian, elliptical or Wishart form");
+const UNKNOWN_FORM: NoValue = NoValue::Unsupported(Unsupported::MultipleIntegralForm);
 
 fn int(value: i64) -> Expr {
     Expr::integer(value)
 }
 
 impl Lowerer<'_> {
-    pub(super) fn over(&mut self, name: &Name, region: Region, body: &Expr) -> Evaluated<Tensor> {
+    pub(super) fn over(&mut self, name: &Symbol, region: Region, body: &Expr) -> Evaluated<Tensor> {
         let (variable, body) = self.under(name, None, |lowerer| {
-            Ok::<_, Fault>((lowerer.lower(&Expr::symbol(name))?, lowerer.lower(body)?))
+            Ok::<_, NoValue>((lowerer.lower(&Expr::symbol(name))?, lowerer.lower(body)?))
         })?;
         let names = variable
             .entries
             .iter()
-            .filter_map(|entry| entry.as_name().cloned())
+            .filter_map(|entry| entry.as_symbol().cloned())
             .collect();
         let mut space = Space {
             names,
@@ -37,7 +39,7 @@ impl Lowerer<'_> {
                     } else {
                         10
                     },
-                "multiple integrals",
+                Work::MultipleIntegrals,
             )?;
             match region {
                 Region::PositiveDefinite => {
@@ -50,7 +52,7 @@ impl Lowerer<'_> {
 }
 
 struct Space {
-    names: Vec<Name>,
+    names: Vec<Symbol>,
     degrees: FxHashMap<Expr, Option<i64>>,
 }
 
@@ -198,7 +200,7 @@ impl Space {
             }
             _ => None,
         };
-        let line = |name: &Name| {
+        let line = |name: &Symbol| {
             Expr::raw(
                 Head::Integral(name.clone()),
                 vec![body.clone(), Expr::infinity(-1), Expr::infinity(1)],
@@ -212,7 +214,7 @@ impl Space {
                 Some(Expr::raw(
                     Head::Cases,
                     vec![
-                        curvature.compare(crate::notation::Relation::Less, &int(0)),
+                        curvature.compare(Comparator::Less, &int(0)),
                         closed,
                         Expr::leaf(Head::And),
                         line(name),
@@ -267,7 +269,7 @@ impl Space {
         let [form] = forms.as_slice() else {
             return None;
         };
-        let (size, radius) = (self.names.len(), Name::new("#radius"));
+        let (size, radius) = (self.names.len(), Symbol::auxiliary(Purpose::Bound, weight));
         let ellipsoid = (self.degree(form) == Some(2)).then(|| self.ellipsoid(form))??;
         let ends = (0..2 * size).map(|end| {
             let along = |axis: usize| {
@@ -340,10 +342,7 @@ impl Space {
         let value = total
             * self.at(&exponential, &vec![int(0); size * size])
             * self.at(&linear, &mean.entries);
-        let converges = shape.compare(
-            crate::notation::Relation::Greater,
-            &Expr::ratio(size as i64 - 1, 2),
-        );
+        let converges = shape.compare(Comparator::Greater, &Expr::ratio(size as i64 - 1, 2));
         Some(Expr::raw(
             Head::Cases,
             vec![converges, value, Expr::leaf(Head::And), Expr::infinity(1)],

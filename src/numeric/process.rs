@@ -7,8 +7,8 @@ use super::program::{Process, ProcessKind, Slot};
 use super::quadrature::{End, Integrand, integrate, panel};
 use super::roots::zeros;
 use super::series::{Terms, sum_series};
-use super::{Evaluated, Evaluator, Fault, Value};
-use crate::core::Approach;
+use super::{Evaluated, Evaluator, Value};
+use crate::core::{Approach, NoValue, Unsettled, Work};
 use crate::flint::{Ball, Bits};
 
 /// The most kinks and singular points of one integrand.
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
                 };
                 let bits = bits.min(self.tolerance + 38).max(128);
                 let value = match self.integral(process, bits, false) {
-                    Err(Fault::Unsettled(_))
+                    Err(NoValue::Unsettled(_))
                         if !process.critical.is_empty() && !process.is_costly =>
                     {
                         self.integral(process, bits, true)
@@ -45,13 +45,13 @@ impl Evaluator<'_> {
                     .value(process.ends[0], bits)
                     .and_then(|point| self.body_at(process, point, bits))
                 {
-                    Err(Fault::Undefined | Fault::Infinite(_)) => {
+                    Err(NoValue::Undefined | NoValue::Infinite(_)) => {
                         self.limit(process, approach).or_else(|fault| match fault {
-                            Fault::Undefined => self.limit(process, Approach::BothSides),
+                            NoValue::Undefined => self.limit(process, Approach::BothSides),
                             _ => Err(fault),
                         })
                     }
-                    Err(Fault::Imprecise) if self.snaps => self.limit(process, approach),
+                    Err(NoValue::Imprecise) if self.snaps => self.limit(process, approach),
                     value => value,
                 }
             }
@@ -67,7 +67,7 @@ impl Evaluator<'_> {
     /// An end's value, or the sign of its infinity.
     fn end(&mut self, slot: Slot, bits: Bits) -> Evaluated<Result<Ball, i8>> {
         match self.value(slot, bits) {
-            Err(Fault::Infinite(sign @ (1 | -1))) => Ok(Err(sign)),
+            Err(NoValue::Infinite(sign @ (1 | -1))) => Ok(Err(sign)),
             value => value.map(Ok),
         }
     }
@@ -96,23 +96,23 @@ impl Evaluator<'_> {
             };
             sides.push(limit(&mut at, target, tolerance, is_costly));
         }
-        sides.retain(|side| !matches!(side, Err(Fault::Undefined)));
+        sides.retain(|side| !matches!(side, Err(NoValue::Undefined)));
         match sides.as_slice() {
-            [] => Err(Fault::Undefined),
+            [] => Err(NoValue::Undefined),
             [Ok(above), Ok(below)]
                 if above.sub(below, 256).contains_zero()
                     || above.sub(below, 256).accuracy() < 12 =>
             {
                 Ok(above.union(below, 256))
             }
-            [Err(Fault::Infinite(above)), Err(Fault::Infinite(below))] if above == below => {
-                Err(Fault::Infinite(*above))
+            [Err(NoValue::Infinite(above)), Err(NoValue::Infinite(below))] if above == below => {
+                Err(NoValue::Infinite(*above))
             }
             [
-                Ok(_) | Err(Fault::Infinite(_)),
-                Ok(_) | Err(Fault::Infinite(_)),
-            ] => Err(Fault::Infinite(0)),
-            [Ok(_) | Err(Fault::Infinite(_)), Err(fault)] => Err(*fault),
+                Ok(_) | Err(NoValue::Infinite(_)),
+                Ok(_) | Err(NoValue::Infinite(_)),
+            ] => Err(NoValue::Infinite(0)),
+            [Ok(_) | Err(NoValue::Infinite(_)), Err(fault)] => Err(*fault),
             _ => sides.swap_remove(0),
         }
     }
@@ -128,15 +128,14 @@ impl Evaluator<'_> {
         };
         let mut whole = |slot: Slot| match self.end(slot, bits)? {
             Ok(end) if end.is_integer() && end.to_integer().is_none() => {
-                Err(Fault::Exhausted("the terms of a sum"))
+                Err(NoValue::Exhausted(Work::Terms))
             }
-            Ok(end) => end.to_integer().map(Ok).ok_or(Fault::Undefined),
+            Ok(end) => end.to_integer().map(Ok).ok_or(NoValue::Undefined),
             Err(sign) => Ok(Err(sign)),
         };
         let tails = match (whole(process.ends[0])?, whole(process.ends[1])?) {
             (Ok(first), Ok(last)) => {
-                self.budget
-                    .spend((last - first).max(0), "the terms of a sum")?;
+                self.budget.spend((last - first).max(0), Work::Terms)?;
                 let neutral = Ball::integer((!is_sum).into());
                 return (first..=last).try_fold(neutral, |total, index| {
                     Ok(combine(
@@ -148,7 +147,7 @@ impl Evaluator<'_> {
             (Ok(first), Err(1)) => vec![(first, 1)],
             (Err(-1), Ok(last)) => vec![(last, -1)],
             (Err(-1), Err(1)) => vec![(0, 1), (-1, -1)],
-            _ => return Err(Fault::Undefined),
+            _ => return Err(NoValue::Undefined),
         };
         self.is_estimated = true;
         let terms = Terms {
@@ -157,7 +156,7 @@ impl Evaluator<'_> {
         };
         let mut totals = Vec::new();
         for (start, direction) in tails {
-            self.budget.spend(5000, "infinite series")?;
+            self.budget.spend(5000, Work::Series)?;
             let mut at = |step: i64, bits: Bits| {
                 self.body_at(process, Ball::integer(start + direction * step), bits)
             };
@@ -172,10 +171,10 @@ impl Evaluator<'_> {
                 let mut logarithm = |step: i64, bits: Bits| {
                     Some(at(step + DIRECT, bits + 128)?.ln(bits))
                         .filter(Ball::is_finite)
-                        .ok_or(Fault::Undefined)
+                        .ok_or(NoValue::Undefined)
                 };
                 match sum_series(&mut logarithm, terms) {
-                    Err(Fault::Infinite(-1)) => Ball::zero(),
+                    Err(NoValue::Infinite(-1)) => Ball::zero(),
                     sum => head.mul(&sum?.exp(bits), bits),
                 }
             });
@@ -183,7 +182,7 @@ impl Evaluator<'_> {
         totals
             .into_iter()
             .reduce(|a, b| combine(&a, &b))
-            .ok_or(Fault::Undefined)
+            .ok_or(NoValue::Undefined)
     }
 
     /// Looking for dips costs more than most integrals, so it is a second resort.
@@ -201,14 +200,12 @@ impl Evaluator<'_> {
             .flatten()
             .any(|end| !end.is_real() || end.size() > 1000)
         {
-            return Err(Fault::Unsettled(
-                "an integral has a complex or enormous limit",
-            ));
+            return Err(NoValue::Unsettled(Unsettled::UnusableEnd));
         }
         let (from, to) = (position(&ends[0]), position(&ends[1]));
         let is_reversed = match &ends {
             [Ok(lower), Ok(upper)] => upper.sub(lower, bits).sign() == Some(Ordering::Less),
-            _ if from == to => return Err(Fault::Undefined),
+            _ if from == to => return Err(NoValue::Undefined),
             _ => from > to,
         };
         let mut stops: Vec<End> = ends
@@ -231,7 +228,7 @@ impl Evaluator<'_> {
         for pair in stops.windows(2) {
             match self.stretch(process, &pair[0], &pair[1], bits) {
                 Ok(part) => total = total.add(&part, bits),
-                Err(Fault::Infinite(sign)) => {
+                Err(NoValue::Infinite(sign)) => {
                     infinite = Some(if infinite.is_none_or(|other| other == sign) {
                         sign
                     } else {
@@ -242,7 +239,7 @@ impl Evaluator<'_> {
             }
         }
         match infinite {
-            Some(sign) => Err(Fault::Infinite(if is_reversed { -sign } else { sign })),
+            Some(sign) => Err(NoValue::Infinite(if is_reversed { -sign } else { sign })),
             None => Ok(if is_reversed { total.neg() } else { total }),
         }
     }
@@ -271,7 +268,7 @@ impl Evaluator<'_> {
             (start, End::Infinite(_)) => (start, 1),
             _ => return plain,
         };
-        let (Err(Fault::Unsettled(_) | Fault::Imprecise), Some(frequency)) =
+        let (Err(NoValue::Unsettled(_) | NoValue::Imprecise), Some(frequency)) =
             (&plain, process.frequency)
         else {
             return plain;
@@ -355,7 +352,7 @@ impl Evaluator<'_> {
                 MOST_BREAKS,
             )?);
             if breaks.len() >= MOST_BREAKS {
-                return Err(Fault::Unsettled("an integrand has too many kinks"));
+                return Err(NoValue::Unsettled(Unsettled::TooManyKinks));
             }
         }
         breaks.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
@@ -396,11 +393,11 @@ struct Body<'a, 'b> {
 
 impl Integrand for Body<'_, '_> {
     fn at(&mut self, point: Ball, bits: Bits) -> Evaluated<Ball> {
-        self.evaluator.budget.spend(6, "quadrature")?;
+        self.evaluator.budget.spend(6, Work::Quadrature)?;
         self.evaluator
             .body_at(self.process, point, bits)
             .map_err(|fault| match fault {
-                Fault::Exhausted(_) => Fault::Exhausted("quadrature"),
+                NoValue::Exhausted(_) => NoValue::Exhausted(Work::Quadrature),
                 other => other,
             })
     }
@@ -409,7 +406,7 @@ impl Integrand for Body<'_, '_> {
         match end {
             End::Computed(slot) => self.evaluator.value(*slot, bits),
             End::Fixed(value) => Ok(value.ball(bits)),
-            End::Infinite(sign) => Err(Fault::Infinite(*sign)),
+            End::Infinite(sign) => Err(NoValue::Infinite(*sign)),
         }
     }
 

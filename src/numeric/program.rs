@@ -3,9 +3,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Evaluated, Fault};
-use crate::core::{Approach, Builtin, Expr, Head, Name, differentiate};
-use crate::notation::Relation;
+use super::Evaluated;
+use crate::core::{
+    Approach, Behaviour, Builtin, Comparator, Expr, Head, NoValue, Sort, Symbol, Unsupported, Work,
+    differentiate,
+};
 use crate::rational::Rational;
 
 /// The position of an operation in its program.
@@ -30,7 +32,7 @@ pub(super) enum Operation {
     Exp(Slot),
     Call(Builtin, Vec<Slot>),
     Cases(Vec<Slot>),
-    Compare(Relation, Slot, Slot),
+    Compare(Comparator, Slot, Slot),
     All(Vec<Slot>),
     Any(Vec<Slot>),
     Process(Box<Process>),
@@ -69,16 +71,15 @@ pub struct Program {
     /// For each operation, the innermost binder on whose variable it depends. Binder 0 stands for the inputs.
     pub(super) owners: Vec<usize>,
     pub(super) binders: usize,
-    pub inputs: Vec<Name>,
+    pub inputs: Vec<Symbol>,
     /// For each operation, a bit for each depth of binder on whose variable it depends.
     depths: Vec<u64>,
     compiled: FxHashMap<Expr, Slot>,
     open: Vec<Open>,
-    pub has_process: bool,
 }
 
 struct Open {
-    variable: Name,
+    variable: Symbol,
     binder: usize,
     compiled: FxHashMap<Expr, Slot>,
 }
@@ -113,7 +114,7 @@ impl Program {
         5 * self.operations.len() as i64
     }
 
-    pub fn input(&self, name: &Name) -> Option<usize> {
+    pub fn input(&self, name: &Symbol) -> Option<usize> {
         match self.operations[*self.compiled.get(&Expr::symbol(name))?] {
             Operation::Input(position) => Some(position),
             _ => None,
@@ -175,20 +176,16 @@ impl Program {
             Head::And => Operation::All(slots),
             Head::Or => Operation::Any(slots),
             Head::Antiderivative(_) => {
-                return Err(Fault::Unsupported(
-                    "an indefinite integral stands inside another operation",
-                ));
+                return Err(NoValue::Unsupported(Unsupported::InnerAntiderivative));
             }
             _ => {
-                return Err(Fault::Unsupported(
-                    "`O`, `o` or `const` stands where it has no clear meaning",
-                ));
+                return Err(NoValue::Unsupported(Unsupported::StrayRemainder));
             }
         };
         Ok((operation, depths))
     }
 
-    fn process(&mut self, expr: &Expr, variable: &Name) -> Evaluated<(Operation, u64)> {
+    fn process(&mut self, expr: &Expr, variable: &Symbol) -> Evaluated<(Operation, u64)> {
         let kind = match expr.head() {
             Head::Sum(_) => ProcessKind::Sum,
             Head::Product(_) => ProcessKind::Product,
@@ -197,7 +194,7 @@ impl Program {
             _ => ProcessKind::Integral,
         };
         if self.open.len() >= MOST_NESTING {
-            return Err(Fault::Exhausted("nested sums and integrals"));
+            return Err(NoValue::Exhausted(Work::Nesting));
         }
         let (ends, outer_depths) = self.each(&expr.args()[1..])?;
         let body = &expr.args()[0];
@@ -206,10 +203,11 @@ impl Program {
             let depends = part.depends_on(variable);
             match part.parts() {
                 _ if !depends => {}
-                (
-                    Head::Call(Builtin::Sin | Builtin::Cos | Builtin::BesselJ | Builtin::BesselY),
-                    [.., phase],
-                ) => phases.push(phase.clone()),
+                (Head::Call(builtin), [.., phase])
+                    if builtin.behaviour() == Some(Behaviour::Wave) =>
+                {
+                    phases.push(phase.clone())
+                }
                 (Head::Pow, [base, exponent])
                     if *base.head() == Head::E
                         && exponent.any(|inner| *inner.head() == Head::I) =>
@@ -275,8 +273,8 @@ impl Program {
             .and_then(|body| Ok((body, self.each(&zeros)?.0)));
         self.open.pop();
         let (body, critical) = inside?;
-        self.has_process |= expr.is_infinite_process();
-        let is_whole = "nkmNM".contains(variable.letter()) || is_costly;
+
+        let is_whole = variable.sort() == Sort::Integer || is_costly;
         let process = Process {
             kind,
             binder,

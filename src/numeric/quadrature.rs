@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::program::Slot;
-use super::{Evaluated, Fault, Value};
+use super::{Evaluated, Value};
+use crate::core::{NoValue, Unsettled};
 use crate::flint::{Ball, Bits, legendre_node};
 
 pub(super) enum End {
@@ -24,7 +25,7 @@ pub(super) trait Integrand {
     fn oscillates(&self) -> bool;
 }
 
-const UNSETTLED: Fault = Fault::Unsettled("an integral did not converge numerically");
+const UNSETTLED: NoValue = NoValue::Unsettled(Unsettled::Integral);
 const GAUSS_COUNTS: [u64; 5] = [6, 12, 20, 32, 48];
 /// Nodes lie at multiples of one over this.
 const FINEST: i64 = 128;
@@ -67,7 +68,7 @@ pub(super) fn integrate(
     }
     .integrate();
     outcome.map_err(|fault| {
-        if has_waves && matches!(fault, Fault::Infinite(_)) && ends[0].1 == ends[1].1 {
+        if has_waves && matches!(fault, NoValue::Infinite(_)) && ends[0].1 == ends[1].1 {
             UNSETTLED
         } else {
             fault
@@ -128,7 +129,7 @@ fn gauss(
     let (mut previous, mut earlier_agreement): (Option<Ball>, Bits) = (None, 0);
     for (rule, count) in GAUSS_COUNTS.into_iter().enumerate() {
         let (sum, largest) = match gauss_rule(integrand, from, to, rule, bits) {
-            Err(Fault::Imprecise) => return Ok(None),
+            Err(NoValue::Imprecise) => return Ok(None),
             outcome => outcome?,
         };
         if let Some(previous) = previous {
@@ -175,8 +176,8 @@ impl<I: Integrand> DoubleExponential<'_, I> {
         for direction in [-1, 1] {
             tails.push(self.tail(direction * step));
         }
-        if let [Err(Fault::Infinite(a)), Err(Fault::Infinite(b))] = tails[..] {
-            return Err(Fault::Infinite(if a == b { a } else { 0 }));
+        if let [Err(NoValue::Infinite(a)), Err(NoValue::Infinite(b))] = tails[..] {
+            return Err(NoValue::Infinite(if a == b { a } else { 0 }));
         }
         for (tail, reach) in tails.into_iter().zip(&mut reach) {
             let terms = tail?;
@@ -189,7 +190,7 @@ impl<I: Integrand> DoubleExponential<'_, I> {
                 &terms
                     .get(needed)
                     .or(terms.last())
-                    .ok_or(Fault::Imprecise)?
+                    .ok_or(NoValue::Imprecise)?
                     .shifted(3),
             );
             sum = terms.iter().fold(sum, |sum, term| sum.add(term, bits));
@@ -261,15 +262,17 @@ impl<I: Integrand> DoubleExponential<'_, I> {
                     .collect();
                 signs[0]
                     .filter(|_| signs.iter().all(|sign| *sign == signs[0]))
-                    .map_or(UNSETTLED, |sign| Fault::Infinite(sign as i8))
+                    .map_or(UNSETTLED, |sign| NoValue::Infinite(sign as i8))
             };
             match self.term(count * step) {
-                Err(Fault::Imprecise)
+                Err(NoValue::Imprecise)
                     if count > 7 && is_growing(&terms, 1) && is_growing(&terms, 3) =>
                 {
                     return Err(diverges(&terms));
                 }
-                Err(Fault::Imprecise | Fault::Unsettled(_) | Fault::Infinite(_)) if count > 5 => {
+                Err(NoValue::Imprecise | NoValue::Unsettled(_) | NoValue::Infinite(_))
+                    if count > 5 =>
+                {
                     break;
                 }
                 term => terms.push(term?),
@@ -336,11 +339,11 @@ impl<I: Integrand> DoubleExponential<'_, I> {
                     return Ok(term);
                 }
                 Ok(term) if bits >= MOST_BITS && node.abs() < FINEST * 2 => return Ok(term),
-                Ok(_) | Err(Fault::Imprecise) if bits < MOST_BITS => {
+                Ok(_) | Err(NoValue::Imprecise) if bits < MOST_BITS => {
                     bits = (2 * bits)
                         .max((self.bits - distance.size().max(-MOST_BITS)) / 128 * 128 + 128)
                 }
-                Ok(_) => return Err(Fault::Imprecise),
+                Ok(_) => return Err(NoValue::Imprecise),
                 Err(fault) => return Err(fault),
             }
         }

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Evaluated, Fault, Value};
+use super::{Evaluated, Value};
+use crate::core::NoValue;
 use crate::flint::{Ball, Bits};
 use crate::rational::Rational;
 
@@ -69,7 +70,7 @@ fn sign_changes(function: &mut Function, grid: &[f64]) -> Evaluated<Vec<(f64, f6
     let mut last: Option<(f64, Ordering)> = None;
     for point in grid {
         match function(&Ball::float(*point), 64).map(|value| value.sign()) {
-            Err(fault @ (Fault::Exhausted(_) | Fault::Unsupported(_))) => return Err(fault),
+            Err(fault @ (NoValue::Exhausted(_) | NoValue::Unsupported(_))) => return Err(fault),
             Ok(Some(sign)) if sign.is_ne() => {
                 brackets.extend(
                     last.filter(|(_, before)| *before != sign)

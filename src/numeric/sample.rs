@@ -3,10 +3,11 @@
 use fastrand::Rng;
 
 use super::solve::solve;
-use super::{Evaluated, Evaluator, Fault, Program, Slot, Tensor, Value};
-use crate::core::{Expr, Head, Name, differentiate};
-use crate::elaborate::{Domain, Properties, Setting, Sort};
-use crate::notation::Relation;
+use super::{Evaluated, Evaluator, Program, Slot, Tensor, Value};
+use crate::core::{
+    Comparator, Domain, Expr, Head, Kind, NoValue, Premises, Properties, Sort, Symbol, Unsettled,
+    Work, differentiate,
+};
 use crate::rational::Rational;
 
 const MOST_ATTEMPTS: i32 = 24;
@@ -70,9 +71,9 @@ impl Sampler {
     /// Adds the lowered conditions to the program, and prepares to draw all its inputs.
     pub fn new(
         program: &mut Program,
-        setting: &Setting,
+        premises: &Premises,
         conditions: &[Expr],
-        matrices: &[(Name, Name, usize, usize)],
+        matrices: &[super::SizedMatrix],
         landmarks: &[f64],
     ) -> Evaluated<Sampler> {
         let parts: Vec<&Expr> = conditions
@@ -89,30 +90,27 @@ impl Sampler {
             .iter()
             .map(|part| program.add(part))
             .collect::<Evaluated<_>>()?;
-        let variable = |name: &Name| {
-            let family = if name.family().len() == name.text().len() {
-                name.clone()
-            } else {
-                Name::new(name.family())
-            };
+        let variable = |name: &Symbol| {
             let is_stated = parts.iter().any(|part| {
-                part.args().iter().any(|side| side.as_name() == Some(name))
-                    && *part.head() != Head::Compare(Relation::Equal)
+                part.args()
+                    .iter()
+                    .any(|side| side.as_symbol() == Some(name))
+                    && *part.head() != Head::Compare(Comparator::Equal)
             });
             let domain = match () {
-                () if name.text().starts_with("#weight") => Domain::Positive,
-                () if is_stated && !setting.counts.contains(name) => Domain::Any,
-                () => setting.domain,
+                () if *name.kind() == Kind::Positive => Domain::Positive,
+                () if is_stated && !premises.counts.contains(name) => Domain::Any,
+                () => premises.domain,
             };
             let sort = if domain == Domain::Whole {
                 Sort::Integer
             } else {
-                setting.sort(&family)
+                name.sort()
             };
             Variable {
                 sort,
                 domain,
-                is_dimension: setting.dimensions.contains(name),
+                is_dimension: *name.kind() == Kind::Dimension,
                 ..Variable::default()
             }
         };
@@ -127,16 +125,22 @@ impl Sampler {
             landmarks: landmarks.to_vec(),
             shrinkage,
         };
-        for (name, member, size, _) in matrices {
-            if let Some(properties) = setting.properties.get(name) {
+        for super::SizedMatrix {
+            family,
+            member,
+            rows: size,
+            ..
+        } in matrices
+        {
+            if let Some(properties) = premises.properties_of(family) {
                 let input = |place: usize| {
                     program.input(
-                        &member.member(&[(place / size + 1) as i64, (place % size + 1) as i64]),
+                        &member.entry(&[(place / size + 1) as i64, (place % size + 1) as i64]),
                     )
                 };
                 sampler
                     .matrices
-                    .push((*properties, *size, (0..size * size).map(input).collect()));
+                    .push((properties, *size, (0..size * size).map(input).collect()));
             }
         }
         parts
@@ -149,21 +153,22 @@ impl Sampler {
         let (Head::Compare(relation), [a, b]) = condition.parts() else {
             return Ok(());
         };
-        let excess = if matches!(relation, Relation::Less | Relation::LessOrEqual) {
+        let excess = if matches!(relation, Comparator::Less | Comparator::LessOrEqual) {
             b - a
         } else {
             a - b
         };
-        let is_linear =
-            |name: &Name| differentiate(&excess, name).is_some_and(|slope| !slope.depends_on(name));
-        let mut inputs: Vec<(usize, Name)> = excess
-            .free_names()
+        let is_linear = |name: &Symbol| {
+            differentiate(&excess, name).is_some_and(|slope| !slope.depends_on(name))
+        };
+        let mut inputs: Vec<(usize, Symbol)> = excess
+            .free_symbols()
             .into_iter()
             .filter_map(|name| Some((program.input(&name)?, name)))
             .collect();
         inputs.sort_by_key(|(input, _)| *input);
         match (relation, inputs.last()) {
-            (Relation::Equal, _) => {
+            (Comparator::Equal, _) => {
                 let is_tied = |input: &usize| {
                     self.matrices
                         .iter()
@@ -181,15 +186,16 @@ impl Sampler {
                         .extend(inputs.into_iter().rev().map(|(input, _)| input));
                 }
             }
-            (Relation::Unequal, _) | (_, None) => {}
+            (Comparator::Unequal, _) | (_, None) => {}
             (_, Some((input, name))) => {
                 match (
                     a.as_number().xor(b.as_number()),
-                    [a, b].map(|side| side.as_name() == Some(name)),
+                    [a, b].map(|side| side.as_symbol() == Some(name)),
                 ) {
                     (Some(bound), [is_left, is_right]) if is_left || is_right => {
                         let (variable, bound) = (&mut self.variables[*input], bound.to_f64());
-                        if is_left == matches!(relation, Relation::Less | Relation::LessOrEqual) {
+                        if is_left == matches!(relation, Comparator::Less | Comparator::LessOrEqual)
+                        {
                             variable.upper =
                                 Some(variable.upper.map_or(bound, |upper| upper.min(bound)));
                         } else {
@@ -231,10 +237,9 @@ impl Sampler {
             } else {
                 (self.shrinkage.get() + attempt) % 6
             };
-            evaluator.budget.spend(
-                4 * self.variables.len() as i64,
-                "finding values that satisfy the assumptions",
-            )?;
+            evaluator
+                .budget
+                .spend(4 * self.variables.len() as i64, Work::Sampling)?;
             for input in 0..self.variables.len() {
                 let value = self.value(evaluator, random, input, style, 0.5_f64.powi(shrinkage));
                 evaluator.set(input, value);
@@ -258,13 +263,13 @@ impl Sampler {
                     evaluator.forget();
                     return Ok(());
                 }
-                Err(fault @ (Fault::Exhausted(_) | Fault::Unsupported(_))) => return Err(fault),
+                Err(fault @ (NoValue::Exhausted(_) | NoValue::Unsupported(_))) => {
+                    return Err(fault);
+                }
                 _ => {}
             }
         }
-        Err(Fault::Unsettled(
-            "no values were found that satisfy the assumptions",
-        ))
+        Err(NoValue::Unsettled(Unsettled::NoAdmissiblePoint))
     }
 
     /// Whether the evaluator's inputs satisfy the conditions and lie in the guessed domain.

@@ -2,7 +2,8 @@
 //! divergent series a value. Quick series are then summed directly, and slow ones by Levin's u-transform or
 //! Wynn's epsilon algorithm, with the error estimated from two orders.
 
-use super::{Evaluated, Fault};
+use super::Evaluated;
+use crate::core::{NoValue, Unsettled};
 use crate::flint::{Ball, Bits};
 
 pub(super) type Term<'a> = dyn FnMut(i64, Bits) -> Evaluated<Ball> + 'a;
@@ -14,7 +15,7 @@ pub(super) struct Terms {
     pub reaches_far: bool,
 }
 
-const UNSETTLED: Fault = Fault::Unsettled("a series or limit did not converge numerically");
+const UNSETTLED: NoValue = NoValue::Unsettled(Unsettled::SeriesOrLimit);
 const MOST_DIRECT_TERMS: i64 = 20_000;
 
 /// The sum of the terms from 0 on.
@@ -80,7 +81,7 @@ fn decay(term: &mut Term, reaches_far: bool) -> Evaluated<bool> {
     };
     let (near, far) = match sample(1).and_then(|near| Ok((sample(factor)?, near))) {
         Ok((far, near)) => (near, far),
-        Err(fault @ Fault::Exhausted(_)) => return Err(fault),
+        Err(fault @ NoValue::Exhausted(_)) => return Err(fault),
         Err(_) if reaches_far => return decay(term, false),
         Err(fault) => return Err(fault),
     };
@@ -103,10 +104,10 @@ fn decay(term: &mut Term, reaches_far: bool) -> Evaluated<bool> {
     let slowest = if sign == 0 { 0.02 } else { 1.000_01 };
     match () {
         () if reaches_far && (power < slowest && (sign != 0 || power < 1e-4)) => {
-            Err(Fault::Infinite(sign))
+            Err(NoValue::Infinite(sign))
         }
         () if !reaches_far && power < 0.5 && sign != 0 => Err(if power.abs() < 0.01 {
-            Fault::Infinite(sign)
+            NoValue::Infinite(sign)
         } else {
             UNSETTLED
         }),

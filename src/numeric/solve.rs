@@ -1,7 +1,8 @@
 //! Moves a point onto assumed equations by Newton's method. Rejection alone would never land on them.
 
 use super::roots::ROOT_BITS;
-use super::{Evaluated, Evaluator, Fault, Slot, Value};
+use super::{Evaluated, Evaluator, Slot, Value};
+use crate::core::NoValue;
 use crate::flint::{Ball, Bits};
 
 const BITS: Bits = ROOT_BITS + 190;
@@ -93,5 +94,5 @@ pub(super) fn solve(
         }
         unknowns.sort_by_key(|unknown| !moved.contains(unknown));
     }
-    Err(Fault::Undefined)
+    Err(NoValue::Undefined)
 }

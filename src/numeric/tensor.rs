@@ -1,7 +1,7 @@
 //! Matrices of scalar expressions.
 
-use super::{Evaluated, Fault};
-use crate::core::Expr;
+use super::Evaluated;
+use crate::core::{Expr, NoValue, Unsupported};
 
 /// A scalar is a 1 by 1 tensor.
 #[derive(Clone, Debug)]
@@ -12,8 +12,7 @@ pub struct Tensor {
     pub entries: Vec<Expr>,
 }
 
-pub(super) const MISFIT: Fault =
-    Fault::Unsupported("the shapes of the blocks or factors do not fit");
+pub(super) const MISFIT: NoValue = NoValue::Unsupported(Unsupported::Misfit);
 
 impl Tensor {
     pub fn scalar(value: Expr) -> Tensor {
@@ -202,7 +201,7 @@ impl Tensor {
             return self
                 .eliminated(&Tensor::identity(self.rows))
                 .map(|(_, inverse)| inverse)
-                .ok_or(Fault::Undefined);
+                .ok_or(NoValue::Undefined);
         }
         let scale = self.determinant()?.powi(-1);
         let cofactors = (0..self.entries.len()).map(|position| {

@@ -1,8 +1,8 @@
 //! Says how the sides of a failing equality differ, where that is simple, and what assumption would reconcile them.
 
-use crate::core::{Expr, Head, Name};
-use crate::decide::{Claim, Decision, Effort, Failure, Kind, decide};
+use crate::core::{Expr, Head, Symbol as Name};
 use crate::elaborate::Sort;
+use crate::judge::old_claim::{Claim, Decision, Effort, Failure, Kind, decide};
 use crate::notation::Relation;
 use crate::numeric::{Budget, Value};
 use crate::outcome::Plot;
@@ -28,11 +28,13 @@ impl Discrepancy {
         {
             return Discrepancy::default();
         }
-        let mut normaliser = Normaliser::new(&claim.setting, &claim.sides);
+        let (typed, legend, _) = claim.typed(&Default::default(), &[]);
+        let [left, right] = &typed.sides;
+        let mut normaliser = Normaliser::new(&typed.premises, &typed.sides);
         let is_simple = |expr: &Expr| {
             let is_invented = |part: &Expr| {
                 part.head().bound_variable().is_some()
-                    || part.as_name().is_some_and(Name::is_invented)
+                    || part.as_symbol().is_some_and(Name::is_invented)
                     || part.as_number().is_some_and(|number| number.bits() > 14)
             };
             expr.size() <= SIMPLE
@@ -41,8 +43,14 @@ impl Discrepancy {
                 && !expr.is_zero()
                 && (claim.setting.is_complex || !expr.contains(&Expr::leaf(Head::I)))
         };
-        let difference = normaliser.expanded(&(left - right)).filter(is_simple);
-        let ratio = normaliser.quotient(left, right).filter(is_simple);
+        let difference = normaliser
+            .expanded(&(left - right))
+            .map(|expr| legend.restore(&expr))
+            .filter(is_simple);
+        let ratio = normaliser
+            .quotient(left, right)
+            .map(|expr| legend.restore(&expr))
+            .filter(is_simple);
         Discrepancy { ratio, difference }
     }
 
@@ -101,7 +109,7 @@ pub fn missing_assumption(
     claim
         .sides
         .iter()
-        .flat_map(Expr::free_names)
+        .flat_map(Expr::free_symbols)
         .for_each(|name| {
             names.extend((!name.is_invented() && !names.contains(&name)).then_some(name))
         });
@@ -182,25 +190,25 @@ pub fn missing_assumption(
         conditions.extend(
             scalars
                 .iter()
-                .map(|scalar| vec![scalar.compare(relation, bound)]),
+                .map(|scalar| vec![scalar.compare(relation.comparator(), bound)]),
         );
     }
     conditions.extend(scalars.iter().map(|scalar| {
         vec![
-            scalar.compare(Relation::Greater, &-&one),
-            scalar.compare(Relation::Less, &one),
+            scalar.compare(crate::core::Comparator::Greater, &-&one),
+            scalar.compare(crate::core::Comparator::Less, &one),
         ]
     }));
     conditions.extend(scalars.iter().flat_map(|a| {
         scalars
             .iter()
             .filter(move |b| *b != a)
-            .map(move |b| vec![a.compare(Relation::Greater, b)])
+            .map(move |b| vec![a.compare(crate::core::Comparator::Greater, b)])
     }));
     conditions.extend((scalars.len() > 1).then(|| {
         scalars
             .iter()
-            .map(|scalar| scalar.compare(Relation::Greater, &zero))
+            .map(|scalar| scalar.compare(crate::core::Comparator::Greater, &zero))
             .collect()
     }));
     let is_partial = failure.held_elsewhere || failure.diverges;
@@ -235,15 +243,17 @@ pub fn missing_assumption(
     });
     lengths
         .into_iter()
-        .find(|name| holds(with(&[Expr::symbol(name).compare(Relation::Equal, &one)])))
+        .find(|name| {
+            holds(with(&[
+                Expr::symbol(name).compare(crate::core::Comparator::Equal, &one)
+            ]))
+        })
         .map(|name| format!("holds when {} = 1, but not for every {0}", name.plain()))
 }
 
 /// Both sides against the first real variable, with the others held where the claim fails.
 pub fn plot(claim: &Claim, failure: &Failure, budget: &Budget) -> Option<Plot> {
-    let is_real = |name: &Name| {
-        !name.is_invented() && claim.setting.sort(&Name::new(name.family())) == Sort::Real
-    };
+    let is_real = |name: &Name| !name.is_invented() && claim.setting.sort(name) == Sort::Real;
     let (variable, centre) =
         failure.example.values.iter().find(|(name, _)| {
             is_real(name) && matches!(claim.kind, Kind::Equal | Kind::Ordered(_))

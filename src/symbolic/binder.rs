@@ -2,7 +2,7 @@
 
 use super::polynomial::{Monomial, Polynomial};
 use super::{Normaliser, Sign};
-use crate::core::{Builtin, Expr, Fingerprinter, Head, Name, Region};
+use crate::core::{Builtin, Domain, Expr, Head, Purpose, Region, Sort, Symbol, Type};
 use crate::rational::Rational;
 
 /// How deep binders nest in an expression.
@@ -25,7 +25,7 @@ impl Normaliser<'_> {
                 .bound_variable()
                 .filter(|_| expr.size() < 3000)?,
         );
-        if self.setting.shapes.contains_key(variable) {
+        if variable.is_matrix() {
             return None;
         }
         let normal_end = |end: &Expr| {
@@ -53,7 +53,7 @@ impl Normaliser<'_> {
                 fact.terms()
                     .iter()
                     .any(|(monomial, _)| monomial.exponent_of(&Expr::symbol(variable)).is_some())
-            }) && self.setting.domain == crate::elaborate::Domain::Any
+            }) && self.premises.domain == Domain::Any
                 || !self.solved.is_empty())
         {
             return None;
@@ -61,7 +61,7 @@ impl Normaliser<'_> {
         let body = self.normal(&body.with(variable, &Expr::symbol(&name)))?;
         let body = self.with_canonical_exponents(&body)?;
         let binder = Binder {
-            head: head.binding(name.clone()),
+            head: head.with_symbol(name.clone()),
             name,
             ends,
             keeps_name,
@@ -93,15 +93,26 @@ impl Normaliser<'_> {
     }
 
     /// Equal binders get equal variables. What the range says of the variable is tied to that name for good.
-    fn bound_name(&mut self, head: &Head, ends: &[Expr], height: usize) -> Name {
-        let name = Name::new(&format!(
-            "#bound{height}_{:x}",
-            Fingerprinter::of(&(head.binding(Name::new("#")), ends)) as u64
-        ));
+    fn bound_name(&mut self, head: &Head, ends: &[Expr], height: usize) -> Symbol {
+        let sort = match head {
+            Head::Sum(_) | Head::Product(_) => Sort::Integer,
+            Head::Limit(variable, _) if variable.sort() == Sort::Integer => Sort::Integer,
+            _ => Sort::Real,
+        };
+        let name = Symbol::auxiliary(
+            Purpose::Bound,
+            (
+                height,
+                sort,
+                head.with_symbol(Symbol::auxiliary(Purpose::Bound, ())),
+                ends,
+            ),
+        )
+        .with_type(Type::scalar(sort));
         let variable = Expr::symbol(&name);
         if let ([first, last], false) = (ends, self.done.contains_key(&variable)) {
             let is_sum = matches!(head, Head::Sum(_) | Head::Product(_));
-            self.indices.extend(is_sum.then(|| name.clone()));
+
             let sign = if is_sum {
                 Sign::NotNegative
             } else {
@@ -209,7 +220,7 @@ impl Normaliser<'_> {
             body = self.normal(&body.to_expr().with(&binder.name, &Expr::symbol(&name)))?;
         }
         let kernel = Expr::raw(
-            binder.head.binding(name),
+            binder.head.with_symbol(name),
             [&[self.frozen(&body)], binder.ends.as_slice()].concat(),
         );
         self.has_open_process |= kernel.is_infinite_process();
@@ -221,14 +232,14 @@ impl Normaliser<'_> {
     /// The sum of a whole power of the index, by telescoping `(k + 1)^{p+1} - k^{p+1}`.
     fn power_sum(
         &mut self,
-        index: &Name,
+        index: &Symbol,
         monomial: &Monomial,
         first: &Expr,
         last: &Expr,
     ) -> Option<Expr> {
         let degree = match monomial.powers.as_slice() {
             [] => 0,
-            [(base, exponent)] if base.as_name() == Some(index) => exponent
+            [(base, exponent)] if base.as_symbol() == Some(index) => exponent
                 .as_integer()
                 .filter(|degree| (1..=8).contains(degree))?,
             _ => return None,
@@ -293,8 +304,8 @@ impl Normaliser<'_> {
 
     /// Expectation is linear, and factorises over independent groups.
     pub(super) fn expectation(&mut self, body: &Expr) -> Option<Polynomial> {
-        let (body, groups) = (self.normal(body)?, &self.setting.random_groups);
-        let is_random_in = |group: &[Name], expr: &Expr| {
+        let (body, groups) = (self.normal(body)?, &self.premises.random_groups);
+        let is_random_in = |group: &[Symbol], expr: &Expr| {
             let mut found = false;
             expr.visit(&mut |part| {
                 found |= matches!(part.head(), Head::Symbol(name) if group.contains(name));
@@ -339,7 +350,7 @@ impl Normaliser<'_> {
 
 struct Binder {
     head: Head,
-    name: Name,
+    name: Symbol,
     ends: Vec<Expr>,
     keeps_name: bool,
 }

@@ -50,7 +50,7 @@ impl Normaliser<'_> {
             (Asin | Atan | Erf, [x])
                 if argument.terms()[0].1.is_negative()
                     && self.is_real_expr(x)
-                    && !self.setting.is_complex =>
+                    && !self.premises.is_complex =>
             {
                 let opposite = self.canonical(&argument.negated())?;
                 let kernel = self.frozen(&opposite).then(builtin);

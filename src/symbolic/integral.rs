@@ -2,7 +2,7 @@
 
 use super::polynomial::{Monomial, Polynomial};
 use super::{Normaliser, Sign};
-use crate::core::{Builtin, Expr, Head, Name};
+use crate::core::{Builtin, Expr, Head, Symbol};
 use crate::rational::Rational;
 
 /// `x^s (1 - x)^t \exp(\sum c_k x^{q_k})`.
@@ -20,7 +20,7 @@ fn int(value: i64) -> Expr {
 impl Normaliser<'_> {
     pub(super) fn closed_integral(
         &mut self,
-        variable: &Name,
+        variable: &Symbol,
         monomial: &Monomial,
         lower: &Expr,
         upper: &Expr,
@@ -136,7 +136,7 @@ impl Normaliser<'_> {
         )
     }
 
-    fn integrand(&mut self, variable: &Name, monomial: &Monomial) -> Option<Integrand> {
+    fn integrand(&mut self, variable: &Symbol, monomial: &Monomial) -> Option<Integrand> {
         let (x, mut integrand) = (
             Expr::symbol(variable),
             Integrand {

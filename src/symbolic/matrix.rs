@@ -4,25 +4,21 @@
 
 use super::Normaliser;
 use super::polynomial::{Monomial, Polynomial};
-use crate::core::{Builtin, Expr, Head};
-use crate::elaborate::Properties;
+use crate::core::{Builtin, Expr, Head, Properties};
 
 impl Normaliser<'_> {
     pub(super) fn properties(&self, factor: &Expr) -> Properties {
         factor
-            .as_name()
-            .and_then(|name| self.setting.properties.get(name))
-            .copied()
+            .as_symbol()
+            .and_then(|name| self.premises.properties_of(name))
             .unwrap_or_default()
     }
 
     /// The rows and columns of a factor.
     fn sizes(&mut self, factor: &Expr) -> Option<[Expr; 2]> {
         match factor.parts() {
-            (Head::Symbol(name) | Head::Apply(name, _), _) => self
-                .setting
-                .shapes
-                .get(name)
+            (Head::Symbol(name) | Head::Apply(name, _), _) => name
+                .shape()
                 .map(|shape| [shape.rows.clone(), shape.columns.clone()]),
             (Head::Call(Builtin::Identity), [size]) => Some([size.clone(), size.clone()]),
             (Head::Call(Builtin::Transpose), [inner]) => {
@@ -151,7 +147,7 @@ impl Normaliser<'_> {
         match (builtin, args) {
             (Builtin::Identity, _) => Some(Polynomial::matrix(builtin.of(args))),
             (Builtin::Filled, [value, ..]) if value.is_zero() => self.normal(value),
-            (Builtin::Norm, [inner]) if !self.setting.is_complex => {
+            (Builtin::Norm, [inner]) if !self.premises.is_complex => {
                 let square = self.normal(&Builtin::Inner.of([inner.clone(), inner.clone()]))?;
                 let square = self.frozen(&square);
                 self.normal(&square.sqrt())

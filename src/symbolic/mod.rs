@@ -19,22 +19,19 @@ use rustc_hash::FxHashMap;
 use polynomial::Polynomial;
 pub use sign::Sign;
 
-use crate::core::{Expr, Head, Name, differentiate};
-use crate::elaborate::{Setting, Sort};
+use crate::core::{Expr, Head, Premises, Sort, differentiate};
 
 /// The most products of terms in one step.
 const MOST_WORK: usize = 6_000;
 
 pub struct Normaliser<'a> {
-    setting: &'a Setting,
+    premises: &'a Premises,
     done: FxHashMap<Expr, Polynomial>,
     /// Expressions known to be positive or not negative.
     facts: Vec<(Polynomial, Sign)>,
     signs: FxHashMap<Expr, Sign>,
     /// Kernels that an assumed equation expresses by others.
     solved: FxHashMap<Expr, Polynomial>,
-    /// Bound variables that take whole values.
-    indices: Vec<Name>,
     work: usize,
     /// Whether an integral, series or limit was left unevaluated, so that its convergence is unknown.
     pub has_open_process: bool,
@@ -42,15 +39,15 @@ pub struct Normaliser<'a> {
 
 impl<'a> Normaliser<'a> {
     /// A normaliser for a claim between these sides, which are known to be defined.
-    pub fn new(setting: &'a Setting, sides: &[Expr]) -> Normaliser<'a> {
+    pub fn new(premises: &'a Premises, sides: &[Expr]) -> Normaliser<'a> {
         let (done, signs, solved) = Default::default();
         let mut normaliser = Normaliser {
-            setting,
+            premises,
             done,
             facts: Vec::new(),
             signs,
             solved,
-            indices: Vec::new(),
+
             work: 0,
             has_open_process: false,
         };
@@ -139,9 +136,7 @@ impl<'a> Normaliser<'a> {
                 let exponent = self.normal(exponent)?;
                 self.power_of(base, &exponent)
             }
-            (Head::Symbol(name) | Head::Apply(name, _), _)
-                if self.setting.shapes.contains_key(name) =>
-            {
+            (Head::Symbol(name) | Head::Apply(name, _), _) if name.is_matrix() => {
                 self.with_normal_arguments(expr).map(Polynomial::matrix)
             }
             (Head::Symbol(_) | Head::Apply(..) | Head::Probability(..), _) => {
@@ -183,14 +178,14 @@ impl<'a> Normaliser<'a> {
             .try_map(|arg| self.without_derivatives(arg).ok_or(()))
             .ok()?;
         let is_matrix = |part: &Expr| match part.head() {
-            Head::Symbol(name) | Head::Apply(name, _) => self.setting.shapes.contains_key(name),
+            Head::Symbol(name) | Head::Apply(name, _) => name.is_matrix(),
             head => matches!(head, Head::Matrix(_)),
         };
         match expr.parts() {
             (Head::Derivative, [body, variable, order]) if !expr.any(is_matrix) => {
                 let variable = variable
-                    .as_name()
-                    .filter(|name| self.setting.sort(name) != Sort::Complex)?;
+                    .as_symbol()
+                    .filter(|name| name.sort() != Sort::Complex)?;
                 let order = order.as_integer().filter(|order| (0..=8).contains(order))?;
                 (0..order).try_fold(body.clone(), |body, _| {
                     differentiate(&body, variable).filter(|derivative| derivative.size() < 20_000)

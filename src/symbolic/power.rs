@@ -18,7 +18,7 @@ impl Normaliser<'_> {
         }
         let count = exponent.as_number().and_then(|number| number.to_integer());
         // A product is inverted factor by factor, which spares multiplying it out and factorising it again.
-        if let (Some(..0), true) = (count, self.setting.shapes.is_empty()) {
+        if let (Some(..0), true) = (count, !self.premises.has_matrices()) {
             match base.parts() {
                 (Head::Mul, factors) => {
                     return self.normal(&Expr::product(
@@ -81,11 +81,11 @@ impl Normaliser<'_> {
         let sign = Rational::from(if is_negative { -1 } else { 1 });
         match rest.as_slice() {
             [] if !is_negative => {}
-            [] if is_whole || self.setting.is_complex => {
+            [] if is_whole || self.premises.is_complex => {
                 raised.push((Expr::integer(-1), Expr::integer(1)))
             }
             [] => return None,
-            [(base, own)] if !self.setting.is_complex && own.as_integer().is_some() => {
+            [(base, own)] if !self.premises.is_complex && own.as_integer().is_some() => {
                 let signed = self.normal(base)?.scaled(&sign);
                 raised.push((self.frozen(&signed), own.clone()));
             }
@@ -129,7 +129,7 @@ impl Normaliser<'_> {
     /// The factors, unless they might be complex where the whole is not: then the whole stays one factor.
     fn real_factors(&mut self, polynomial: &Polynomial, may_be_complex: bool) -> Option<Product> {
         if may_be_complex
-            || polynomial.terms().len() == 1 && self.setting.is_complex
+            || polynomial.terms().len() == 1 && self.premises.is_complex
             || self.is_real_expr(&polynomial.to_expr())
         {
             return self.factorised(polynomial);
@@ -198,14 +198,14 @@ impl Normaliser<'_> {
         for (base, exponent) in powers.into_iter().chain(prime_powers(&coefficient.abs())) {
             let is_positive = self.base_sign(&base) > Sign::Unknown && self.is_real_expr(&exponent);
             let logarithm = match base.parts() {
-                _ if !is_positive && self.setting.is_complex => {
+                _ if !is_positive && self.premises.is_complex => {
                     rest.push((base, exponent));
                     continue;
                 }
                 (Head::E, _) => Polynomial::one(),
                 (Head::Number(number), _) if number.is_negative() => return None,
                 (Head::Product(index), [factor, ends @ ..])
-                    if !base.is_infinite_process() && !self.setting.is_complex =>
+                    if !base.is_infinite_process() && !self.premises.is_complex =>
                 {
                     self.normal(&Expr::raw(
                         Head::Sum(index.clone()),
@@ -222,7 +222,7 @@ impl Normaliser<'_> {
             let exponent = self.normal(&exponent)?;
             terms.push(self.multiply(&exponent, &logarithm)?);
         }
-        if self.setting.is_complex && (coefficient.is_negative() || !rest.is_empty()) {
+        if self.premises.is_complex && (coefficient.is_negative() || !rest.is_empty()) {
             let sign = Rational::from(if coefficient.is_negative() { -1 } else { 1 });
             let inner = Monomial::of(rest).to_expr(&sign);
             terms.push(Polynomial::kernel(inner.then(Builtin::Ln)));

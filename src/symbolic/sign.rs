@@ -2,9 +2,7 @@
 
 use super::Normaliser;
 use super::polynomial::{Monomial, Polynomial, is_compound};
-use crate::core::{Builtin, Expr, Head};
-use crate::elaborate::{Domain, Sort};
-use crate::notation::Relation;
+use crate::core::{Builtin, Comparator, Domain, Expr, Head, Purpose, Sort, Universal};
 use crate::rational::Rational;
 
 /// What is known of a value wherever it is defined.
@@ -19,24 +17,24 @@ pub enum Sign {
 const MOST_STEPS: u8 = 2;
 
 impl Normaliser<'_> {
-    /// Takes in the conditions of the setting, and what the sides must satisfy to be defined.
+    /// Takes in the conditions of the premises, and what the sides must satisfy to be defined.
     pub(super) fn learn(&mut self, sides: &[Expr]) {
-        for condition in &self.setting.conditions {
+        for condition in &self.premises.conditions {
             self.learn_inequality(condition);
         }
-        for condition in &self.setting.conditions {
-            if let (Head::Compare(Relation::Equal), [a, b]) = condition.parts()
+        for condition in &self.premises.conditions {
+            if let (Head::Compare(Comparator::Equal), [a, b]) = condition.parts()
                 && self.learn_equation(&(a - b)).is_some()
             {
                 self.done.clear();
-                self.setting
+                self.premises
                     .conditions
                     .iter()
                     .for_each(|condition| self.learn_inequality(condition));
             }
         }
         let mut needs = Vec::new();
-        for side in sides.iter().filter(|_| !self.setting.is_complex) {
+        for side in sides.iter().filter(|_| !self.premises.is_complex) {
             side.visit(&mut |part| {
                 match part.parts() {
                     (Head::Call(Builtin::Ln), [inner]) => needs.push((inner, Sign::Positive)),
@@ -71,10 +69,10 @@ impl Normaliser<'_> {
 
     fn learn_inequality(&mut self, condition: &Expr) {
         match condition.parts() {
-            (Head::Compare(Relation::Greater), [a, b])
-            | (Head::Compare(Relation::Less), [b, a]) => self.add_fact(&(a - b), Sign::Positive),
-            (Head::Compare(Relation::GreaterOrEqual), [a, b])
-            | (Head::Compare(Relation::LessOrEqual), [b, a]) => {
+            (Head::Compare(Comparator::Greater), [a, b])
+            | (Head::Compare(Comparator::Less), [b, a]) => self.add_fact(&(a - b), Sign::Positive),
+            (Head::Compare(Comparator::GreaterOrEqual), [a, b])
+            | (Head::Compare(Comparator::LessOrEqual), [b, a]) => {
                 self.add_fact(&(a - b), Sign::NotNegative);
             }
             _ => {}
@@ -110,8 +108,8 @@ impl Normaliser<'_> {
                     .scaled(&-&coefficient.reciprocal()?)
                     .plus(&Polynomial::kernel(kernel.clone()));
                 let is_count = kernel
-                    .as_name()
-                    .is_some_and(|name| self.setting.sort(name) == Sort::Integer);
+                    .as_symbol()
+                    .is_some_and(|name| name.sort() == Sort::Integer);
                 let is_used = self
                     .solved
                     .values()
@@ -131,36 +129,36 @@ impl Normaliser<'_> {
     pub(super) fn meet(&mut self, kernel: &Expr) {
         let own = Polynomial::kernel(kernel.clone());
         let is_bound = kernel
-            .as_name()
-            .is_some_and(|name| name.text().starts_with("#bound"));
+            .as_symbol()
+            .is_some_and(|name| name.purpose() == Some(Purpose::Bound));
         let is_stated = || {
-            self.setting
+            self.premises
                 .conditions
                 .iter()
                 .any(|condition| condition.args().contains(kernel))
         };
         if matches!(kernel.head(), Head::Probability(..))
-            || self.setting.domain != Domain::Any && !is_bound && !is_stated()
+            || self.premises.domain != Domain::Any && !is_bound && !is_stated()
         {
             self.facts.push((own.clone(), Sign::Positive));
-            if self.setting.domain == Domain::UnitInterval
+            if self.premises.domain == Domain::UnitInterval
                 && kernel
-                    .as_name()
-                    .is_some_and(|name| self.setting.sort(name) != Sort::Integer)
+                    .as_symbol()
+                    .is_some_and(|name| name.sort() != Sort::Integer)
             {
                 self.facts
                     .push((Polynomial::one().plus(&own.negated()), Sign::Positive));
             }
         }
         self.done.insert(kernel.clone(), own);
-        for (indices, condition) in &self.setting.universal {
+        for Universal { indices, condition } in &self.premises.universal {
             let is_pattern = |part: &Expr| {
                 part.head() == kernel.head()
                     && part.args().len() == kernel.args().len()
                     && part
                         .args()
                         .iter()
-                        .all(|index| index.as_name().is_some_and(|name| indices.contains(name)))
+                        .all(|index| index.as_symbol().is_some_and(|name| indices.contains(name)))
             };
             let members = condition.find(Expr::is_indexed);
             if let [member] = members.as_slice()
@@ -277,12 +275,12 @@ impl Normaliser<'_> {
         };
         let is_even = exponent.as_integer().is_some_and(|count| count % 2 == 0);
         if is_even && self.is_real_expr(base)
-            || is_even_root(exponent) && !self.setting.is_complex && base.as_integer() != Some(-1)
+            || is_even_root(exponent) && !self.premises.is_complex && base.as_integer() != Some(-1)
         {
             let is_nonzero = self
-                .setting
+                .premises
                 .conditions
-                .contains(&base.compare(Relation::Unequal, &Expr::integer(0)));
+                .contains(&base.compare(Comparator::Unequal, &Expr::integer(0)));
             sign = sign.max(if is_nonzero {
                 Sign::Positive
             } else {
@@ -351,14 +349,14 @@ impl Normaliser<'_> {
     pub(super) fn is_real_expr(&mut self, expr: &Expr) -> bool {
         match expr.parts() {
             (Head::I, _) => false,
-            (Head::Symbol(name), _) => self.setting.sort(name) != Sort::Complex,
+            (Head::Symbol(name), _) => name.sort() != Sort::Complex,
             (Head::Call(Builtin::Abs | Builtin::Re | Builtin::Im | Builtin::Argument), _) => true,
             (Head::Pow, [base, exponent]) if exponent.as_integer().is_none() => {
-                let is_real_root = !self.setting.is_complex && *base.head() != Head::E;
+                let is_real_root = !self.premises.is_complex && *base.head() != Head::E;
                 is_real_root || self.is_real_expr(exponent) && self.base_sign(base) > Sign::Unknown
             }
             (Head::Call(Builtin::Ln), [inner]) => {
-                !self.setting.is_complex || self.base_sign(inner) > Sign::Unknown
+                !self.premises.is_complex || self.base_sign(inner) > Sign::Unknown
             }
             (
                 Head::Add
@@ -367,13 +365,13 @@ impl Normaliser<'_> {
                 | Head::Call(Builtin::Gamma | Builtin::Erf | Builtin::Atan),
                 args,
             ) => args.iter().all(|arg| self.is_real_expr(arg)),
-            (Head::Call(_), _) => !self.setting.is_complex,
+            (Head::Call(_), _) => !self.premises.is_complex,
             (_, args) => args.iter().all(|arg| self.is_real_expr(arg)),
         }
     }
 
     pub(super) fn is_whole_monomial(&self, monomial: &Monomial) -> bool {
-        let is_whole = |base: &Expr| matches!(base.head(), Head::Symbol(name) if self.setting.sort(name) == Sort::Integer || self.indices.contains(name));
+        let is_whole = |base: &Expr| matches!(base.head(), Head::Symbol(name) if name.sort() == Sort::Integer );
         monomial.powers.iter().all(|(base, exponent)| {
             is_whole(base) && exponent.as_integer().is_some_and(|count| count > 0)
         })

@@ -2,8 +2,8 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{Builtin, Expr, Head, Name};
-use crate::notation::Relation;
+use super::{Expr, Head};
+use crate::core::{Builtin, Comparator, Symbol};
 use crate::rational::Rational;
 
 impl Expr {
@@ -37,8 +37,8 @@ impl Expr {
         Expr::number(Rational::new(numerator, denominator))
     }
 
-    pub fn symbol(name: &Name) -> Expr {
-        Expr::leaf(Head::Symbol(name.clone()))
+    pub fn symbol(symbol: &Symbol) -> Expr {
+        Expr::leaf(Head::Symbol(symbol.clone()))
     }
 
     pub fn infinity(sign: i64) -> Expr {
@@ -125,8 +125,8 @@ impl Expr {
         builtin.of([self.clone()])
     }
 
-    pub fn compare(&self, relation: Relation, other: &Expr) -> Expr {
-        Expr::raw(Head::Compare(relation), vec![self.clone(), other.clone()])
+    pub fn compare(&self, comparator: Comparator, other: &Expr) -> Expr {
+        Expr::raw(Head::Compare(comparator), vec![self.clone(), other.clone()])
     }
 
     pub fn derivative(&self, variable: &Expr, order: Expr) -> Expr {
@@ -134,6 +134,30 @@ impl Expr {
             Head::Derivative,
             vec![self.clone(), variable.clone(), order],
         )
+    }
+
+    /// The first derivative, not yet carried out.
+    pub fn slope(&self, variable: &Symbol) -> Expr {
+        self.derivative(&Expr::symbol(variable), Expr::integer(1))
+    }
+
+    /// The condition that always holds.
+    pub fn truth() -> Expr {
+        Expr::leaf(Head::And)
+    }
+
+    /// A call of an arbitrary function.
+    pub fn call(function: &Symbol, arguments: Vec<Expr>) -> Expr {
+        Expr::raw(Head::Apply(function.clone(), Vec::new()), arguments)
+    }
+
+    pub fn mean(&self) -> Expr {
+        Expr::raw(Head::Expectation, vec![self.clone()])
+    }
+
+    /// The same sum, integral or limit of another body.
+    pub fn with_body(&self, body: Expr) -> Expr {
+        Expr::raw(self.head().clone(), [&[body], &self.args()[1..]].concat())
     }
 
     /// The same head over changed arguments.

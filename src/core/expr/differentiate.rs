@@ -2,14 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Builtin, Expr, Head, Name};
-use crate::notation::Relation;
+use super::{Expr, Head};
+use crate::core::{Builtin, Comparator, Symbol};
 
 /// Beyond this many operands in all, a derivative is not attempted.
 const MOST_WORK: usize = 60_000;
+/// Searching a larger part for the variable at every level would take quadratic time.
+const LARGEST_SEARCHED: u32 = 200;
+/// The highest order of an inner derivative that is carried out.
+const HIGHEST_INNER_ORDER: i64 = 16;
 
 /// The derivative by a real variable, or `None` where no rule applies.
-pub fn differentiate(expr: &Expr, variable: &Name) -> Option<Expr> {
+pub fn differentiate(expr: &Expr, variable: &Symbol) -> Option<Expr> {
     Differentiator {
         variable,
         done: FxHashMap::default(),
@@ -19,157 +23,61 @@ pub fn differentiate(expr: &Expr, variable: &Name) -> Option<Expr> {
 }
 
 struct Differentiator<'a> {
-    variable: &'a Name,
+    variable: &'a Symbol,
     done: FxHashMap<Expr, Expr>,
     work: usize,
 }
 
 impl Differentiator<'_> {
     fn of(&mut self, expr: &Expr) -> Option<Expr> {
-        if expr.0.names & self.variable.bit() == 0 {
+        if !expr.may_mention(self.variable.bit()) {
             return Some(Expr::integer(0));
         }
         if let Some(done) = self.done.get(expr) {
             return Some(done.clone());
         }
-        self.work += expr
-            .args()
-            .len()
-            .pow(1 + u32::from(*expr.head() == Head::Mul));
-        let derivative = (self.work < MOST_WORK).then(|| self.by_rule(expr))??;
+        self.work += match expr.parts() {
+            (Head::Mul, factors) => factors.len().pow(2),
+            (_, args) => args.len(),
+        };
+        if self.work >= MOST_WORK {
+            return None;
+        }
+        let derivative = self.by_rule(expr)?;
         self.done.insert(expr.clone(), derivative.clone());
         Some(derivative)
     }
 
     fn by_rule(&mut self, expr: &Expr) -> Option<Expr> {
-        let times = |a: Expr, b: Expr| Expr::pruned_product([a, b]);
-        Some(match expr.parts() {
-            (Head::Symbol(name), []) => Expr::integer((name == self.variable).into()),
-            _ if expr.size() < 200 && !expr.depends_on(self.variable) => Expr::integer(0),
-            (Head::Add, terms) => Expr::sum(self.each(terms)?),
-            (Head::Mul, factors) => Expr::sum(
-                self.each(factors)?
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(_, slope)| !slope.is_zero())
-                    .map(|(position, slope)| {
-                        let mut factors = factors.to_vec();
-                        factors[position] = slope;
-                        Expr::pruned_product(factors)
-                    }),
-            ),
-            (Head::Pow, [base, exponent]) => {
-                let lowered = exponent - Expr::integer(1);
-                let lowered = if lowered.is_zero() {
-                    Expr::integer(1)
-                } else {
-                    base.pow(&lowered)
-                };
-                let logarithm = if *base.head() == Head::E {
-                    Expr::integer(1)
-                } else {
-                    base.then(Builtin::Ln)
-                };
-                times(exponent * lowered, self.of(base)?)
-                    + times(expr * logarithm, self.of(exponent)?)
+        match expr.parts() {
+            (Head::Symbol(symbol), []) => Some(Expr::integer((symbol == self.variable).into())),
+            _ if expr.size() < LARGEST_SEARCHED && !expr.depends_on(self.variable) => {
+                Some(Expr::integer(0))
             }
-            (Head::Call(Builtin::Re | Builtin::Im | Builtin::Conjugate), [inner]) => {
-                Expr::raw(expr.head().clone(), vec![self.of(inner)?])
+            (Head::Add, terms) => self.each(terms).map(Expr::sum),
+            (Head::Mul, factors) => self.product(factors),
+            (Head::Pow, [base, exponent]) => self.power(base, exponent),
+            (Head::Call(builtin), args) => self.call(*builtin, args),
+            (Head::Apply(function, positions), args) if function != self.variable => {
+                self.chain_rule(function, positions, args)
             }
-            (Head::Call(Builtin::Abs), [inner]) if inner.any(|part| *part.head() == Head::I) => {
-                (inner.then(Builtin::Conjugate) * self.of(inner)?).then(Builtin::Re) / expr
-            }
-            (Head::Call(Builtin::Max), [a, b]) => {
-                let (above, below) = (
-                    a.compare(Relation::Greater, b),
-                    a.compare(Relation::Less, b),
-                );
-                Expr::raw(Head::Cases, vec![above, self.of(a)?, below, self.of(b)?])
-            }
-            (Head::Call(Builtin::Where), [witness, value]) => {
-                Builtin::Where.of([witness.clone(), self.of(value)?])
-            }
-            (Head::Call(builtin), [parameters @ .., last]) => {
-                let native = builtin.native()?;
-                self.each(parameters)?
-                    .iter()
-                    .all(Expr::is_zero)
-                    .then_some(())?;
-                let inner = self.of(last)?;
-                if inner.is_zero() {
-                    inner
-                } else {
-                    times((native.derivative)(expr.args())?, inner)
-                }
-            }
-            (Head::Apply(name, positions), args) if name != self.variable => Expr::sum(
-                self.each(args)?
-                    .into_iter()
-                    .enumerate()
-                    .map(|(position, slope)| {
-                        let mut positions = positions.clone();
-                        positions.insert(
-                            positions.partition_point(|own| usize::from(*own) < position),
-                            position as u8,
-                        );
-                        times(
-                            Expr::raw(Head::Apply(name.clone(), positions), args.to_vec()),
-                            slope,
-                        )
-                    }),
-            ),
-            (Head::Cases, branches) => {
-                let branch = |pair: &[Expr]| Some([pair[0].clone(), self.of(&pair[1])?]);
-                Expr::raw(
-                    Head::Cases,
-                    branches
-                        .chunks(2)
-                        .map(branch)
-                        .collect::<Option<Vec<_>>>()?
-                        .concat(),
-                )
-            }
+            (Head::Cases, branches) => self.cases(branches),
             (Head::Derivative, [body, variable, order]) => {
-                let (variable, order) = (
-                    variable.as_name()?,
-                    order
-                        .as_integer()
-                        .filter(|order| (0..=16).contains(order))?,
-                );
-                self.of(
-                    &(0..order).try_fold(body.clone(), |body, _| differentiate(&body, variable))?
-                )?
+                self.of(&repeated(body, variable.as_symbol()?, order.as_integer()?)?)
             }
-            (Head::Antiderivative(name), [body]) if name == self.variable => body.clone(),
-            (Head::Sum(_) | Head::Over(..), [_, ends @ ..])
-                if self.each(ends)?.iter().all(Expr::is_zero) =>
+            (Head::Antiderivative(variable), [body]) if variable == self.variable => {
+                Some(body.clone())
+            }
+            (Head::Sum(_) | Head::Over(..), [_, ends @ ..]) if self.are_fixed(ends)? => {
+                self.inside(expr)
+            }
+            (Head::Product(index), [factor, first, last])
+                if self.are_fixed(&expr.args()[1..])? =>
             {
-                self.inside(expr)?
+                let args = vec![self.of(factor)? / factor, first.clone(), last.clone()];
+                Some(expr * Expr::raw(Head::Sum(index.clone()), args))
             }
-            (Head::Product(index), [body, first, last])
-                if self.of(first)?.is_zero() && self.of(last)?.is_zero() =>
-            {
-                expr * Expr::raw(
-                    Head::Sum(index.clone()),
-                    vec![self.of(body)? / body, first.clone(), last.clone()],
-                )
-            }
-            (Head::Integral(bound), [body, lower, upper]) => {
-                // A jump that moves with the variable would add a term of its own.
-                let jumps = |part: &Expr| {
-                    matches!(
-                        part.head(),
-                        Head::Compare(_) | Head::Call(Builtin::Floor | Builtin::Sign)
-                    )
-                };
-                if bound != self.variable
-                    && body.any(|part| jumps(part) && part.depends_on(self.variable))
-                {
-                    return None;
-                }
-                let mut at = |end: &Expr| Some(times(body.with(bound, end), self.of(end)?));
-                at(upper)? + times(Expr::integer(-1), at(lower)?) + self.inside(expr)?
-            }
+            (Head::Integral(bound), _) => self.leibniz_rule(expr, bound),
             (Head::At(bound, _), [body, point]) => {
                 let slope = self.of(point)?;
                 let along = if slope.is_zero() {
@@ -177,33 +85,142 @@ impl Differentiator<'_> {
                 } else {
                     differentiate(body, bound)?
                 };
-                times(
-                    Expr::raw(expr.head().clone(), vec![along, point.clone()]),
-                    slope,
-                ) + self.inside(expr)?
+                let moved = Expr::raw(expr.head().clone(), vec![along, point.clone()]);
+                Some(times(moved, slope) + self.inside(expr)?)
             }
-            _ if !expr.depends_on(self.variable) => Expr::integer(0),
-            _ => return None,
-        })
+            _ => (!expr.depends_on(self.variable)).then(|| Expr::integer(0)),
+        }
     }
 
     fn each(&mut self, exprs: &[Expr]) -> Option<Vec<Expr>> {
         exprs.iter().map(|expr| self.of(expr)).collect()
     }
 
+    fn are_fixed(&mut self, exprs: &[Expr]) -> Option<bool> {
+        Some(self.each(exprs)?.iter().all(Expr::is_zero))
+    }
+
+    fn product(&mut self, factors: &[Expr]) -> Option<Expr> {
+        let mut terms = Vec::new();
+        for (position, slope) in self.each(factors)?.into_iter().enumerate() {
+            if !slope.is_zero() {
+                let mut changed = factors.to_vec();
+                changed[position] = slope;
+                terms.push(Expr::pruned_product(changed));
+            }
+        }
+        Some(Expr::sum(terms))
+    }
+
+    fn power(&mut self, base: &Expr, exponent: &Expr) -> Option<Expr> {
+        let one = Expr::integer(1);
+        let lowered = if exponent.is_one() {
+            one.clone()
+        } else {
+            base.pow(&(exponent - &one))
+        };
+        let logarithm = if *base.head() == Head::E {
+            one
+        } else {
+            base.then(Builtin::Ln)
+        };
+        let by_base = times(exponent * lowered, self.of(base)?);
+        let by_exponent = times(base.pow(exponent) * logarithm, self.of(exponent)?);
+        Some(by_base + by_exponent)
+    }
+
+    fn call(&mut self, builtin: Builtin, args: &[Expr]) -> Option<Expr> {
+        match (builtin, args) {
+            (Builtin::Re | Builtin::Im | Builtin::Conjugate, [inner]) => {
+                Some(self.of(inner)?.then(builtin))
+            }
+            (Builtin::Abs, [inner]) if inner.has(&Head::I) => {
+                let radial = (inner.then(Builtin::Conjugate) * self.of(inner)?).then(Builtin::Re);
+                Some(radial / inner.then(Builtin::Abs))
+            }
+            (Builtin::Max, [a, b]) => {
+                let (above, below) = (
+                    a.compare(Comparator::Greater, b),
+                    a.compare(Comparator::Less, b),
+                );
+                Some(Expr::raw(
+                    Head::Cases,
+                    vec![above, self.of(a)?, below, self.of(b)?],
+                ))
+            }
+            (Builtin::Where, [witness, value]) => {
+                Some(Builtin::Where.of([witness.clone(), self.of(value)?]))
+            }
+            (_, [parameters @ .., last]) if self.are_fixed(parameters)? => {
+                let (native, inner) = (builtin.native()?, self.of(last)?);
+                if inner.is_zero() {
+                    return Some(inner);
+                }
+                Some(times((native.derivative)(args)?, inner))
+            }
+            _ => None,
+        }
+    }
+
+    fn chain_rule(&mut self, function: &Symbol, positions: &[u8], args: &[Expr]) -> Option<Expr> {
+        let mut terms = Vec::new();
+        for (position, slope) in self.each(args)?.into_iter().enumerate() {
+            let mut positions = [positions, &[u8::try_from(position).ok()?]].concat();
+            positions.sort_unstable();
+            let partial = Expr::raw(Head::Apply(function.clone(), positions), args.to_vec());
+            terms.push(times(partial, slope));
+        }
+        Some(Expr::sum(terms))
+    }
+
+    fn cases(&mut self, branches: &[Expr]) -> Option<Expr> {
+        let mut changed = branches.to_vec();
+        for value in changed.iter_mut().skip(1).step_by(2) {
+            *value = self.of(value)?;
+        }
+        Some(Expr::raw(Head::Cases, changed))
+    }
+
+    fn leibniz_rule(&mut self, integral: &Expr, bound: &Symbol) -> Option<Expr> {
+        let [body, lower, upper] = integral.args() else {
+            return None;
+        };
+        // A jump that moves with the variable would add a term of its own.
+        let is_moving_jump = |part: &Expr| {
+            let jumps = matches!(
+                part.head(),
+                Head::Compare(_) | Head::Call(Builtin::Floor | Builtin::Sign)
+            );
+            jumps && part.depends_on(self.variable)
+        };
+        if bound != self.variable && body.any(is_moving_jump) {
+            return None;
+        }
+        let mut at = |end: &Expr| Some(times(body.with(bound, end), self.of(end)?));
+        Some(at(upper)? + times(Expr::integer(-1), at(lower)?) + self.inside(integral)?)
+    }
+
     /// The binder around the derivative of its body.
     fn inside(&mut self, binder: &Expr) -> Option<Expr> {
-        let mut args = binder.args().to_vec();
-        let is_shadowed = binder.head().bound_variable() == Some(self.variable);
-        args[0] = if is_shadowed {
-            Expr::integer(0)
+        if binder.head().bound_variable() == Some(self.variable) {
+            return Some(Expr::integer(0));
+        }
+        let body = self.of(&binder.args()[0])?;
+        Some(if body.is_zero() {
+            body
         } else {
-            self.of(&args[0])?
-        };
-        Some(if args[0].is_zero() {
-            args.swap_remove(0)
-        } else {
-            Expr::raw(binder.head().clone(), args)
+            binder.with_body(body)
         })
     }
+}
+
+fn times(a: Expr, b: Expr) -> Expr {
+    Expr::pruned_product([a, b])
+}
+
+fn repeated(body: &Expr, variable: &Symbol, order: i64) -> Option<Expr> {
+    if !(0..=HIGHEST_INNER_ORDER).contains(&order) {
+        return None;
+    }
+    (0..order).try_fold(body.clone(), |body, _| differentiate(&body, variable))
 }

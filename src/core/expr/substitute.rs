@@ -1,22 +1,26 @@
-//! Substitution, and solving for what occurs once.
+//! Putting expressions for symbols and for parts.
 
 use rustc_hash::FxHashMap;
 
-use super::{Approach, Builtin, Expr, Head, Name};
+use super::{Approach, Expr, Head};
+use crate::core::Symbol;
+
+/// A smaller part is quicker to change again than to remember.
+const LEAST_REMEMBERED_SIZE: u32 = 16;
 
 impl Expr {
     /// Puts values for free symbols, renaming any bound variable that would capture a part of one.
-    pub fn substitute(&self, values: &[(Name, Expr)]) -> Expr {
-        Substitution::new(values, false).apply(self)
+    pub fn substitute(&self, values: &[(Symbol, Expr)]) -> Expr {
+        Substitution::new(values, Capture::Avoided).apply(self)
     }
 
-    pub fn with(&self, name: &Name, value: &Expr) -> Expr {
-        self.substitute(&[(name.clone(), value.clone())])
+    pub fn with(&self, symbol: &Symbol, value: &Expr) -> Expr {
+        self.substitute(&[(symbol.clone(), value.clone())])
     }
 
-    /// Puts a definition for a name as a reader would: `y = x^2` under `d/dx` or `∫ dx` depends on that `x`.
-    pub fn unfold(&self, name: &Name, definition: &Expr) -> Expr {
-        Substitution::new(&[(name.clone(), definition.clone())], true).apply(self)
+    /// Puts a definition for a symbol as a reader would: `y = x²` under `d/dx` depends on that `x`.
+    pub fn unfold(&self, symbol: &Symbol, definition: &Expr) -> Expr {
+        Substitution::new(&[(symbol.clone(), definition.clone())], Capture::Meant).apply(self)
     }
 
     /// Replaces the outermost parts for which `rule` has a replacement.
@@ -24,14 +28,16 @@ impl Expr {
         rule(self).unwrap_or_else(|| self.map(|arg| arg.rewrite(rule)))
     }
 
-    /// Renames variables and families everywhere, bound or free.
-    pub fn renamed(&self, rename: &impl Fn(&Name) -> Name) -> Expr {
-        let head = match self.head() {
-            Head::Symbol(name) => Head::Symbol(rename(name)),
-            Head::Antiderivative(name) => Head::Antiderivative(rename(name)),
-            head => head
-                .bound_variable()
-                .map_or_else(|| head.clone(), |name| head.binding(rename(name))),
+    pub fn replace(&self, old: &Expr, new: &Expr) -> Expr {
+        self.rewrite(&mut |part| (part == old).then(|| new.clone()))
+    }
+
+    /// Renames every symbol, bound or free, from left to right.
+    pub fn renamed(&self, rename: &mut impl FnMut(&Symbol) -> Symbol) -> Expr {
+        let head = match self.head().symbol() {
+            Some(symbol) => self.head().with_symbol(rename(symbol)),
+            None if self.args().is_empty() => return self.clone(),
+            None => self.head().clone(),
         };
         Expr::raw(
             head,
@@ -39,60 +45,65 @@ impl Expr {
         )
     }
 
-    pub fn replace(&self, old: &Expr, new: &Expr) -> Expr {
-        self.rewrite(&mut |part| (part == old).then(|| new.clone()))
-    }
-
     /// The derivative of a function with these parameters by those at `positions`, at `arguments`.
-    pub fn instantiate(&self, parameters: &[Name], positions: &[u8], arguments: &[Expr]) -> Expr {
-        let derive = |body: Expr, position: &u8| {
-            body.derivative(
-                &Expr::symbol(&parameters[usize::from(*position)]),
-                Expr::integer(1),
-            )
-        };
+    pub fn instantiate(&self, parameters: &[Symbol], positions: &[u8], arguments: &[Expr]) -> Expr {
+        let derivative = positions.iter().fold(self.clone(), |body, position| {
+            body.slope(&parameters[usize::from(*position)])
+        });
         let values: Vec<_> = parameters
             .iter()
             .cloned()
             .zip(arguments.iter().cloned())
             .collect();
-        positions
-            .iter()
-            .fold(self.clone(), derive)
-            .substitute(&values)
+        derivative.substitute(&values)
+    }
+
+    /// `∫ f(u) du` as an integral over a variable on which the value of `u` depends.
+    pub fn change_of_variable(integrand: &Expr, value: &Expr, variable: &Symbol) -> Expr {
+        Expr::raw(
+            Head::Antiderivative(variable.clone()),
+            vec![integrand * value.slope(variable)],
+        )
     }
 }
 
+/// What happens when a value mentions a variable that is bound where the value is put.
+#[derive(Clone, Copy, PartialEq)]
+enum Capture {
+    Avoided,
+    Meant,
+}
+
 struct Substitution<'a> {
-    values: &'a [(Name, Expr)],
-    names: u64,
-    captures: bool,
+    values: &'a [(Symbol, Expr)],
+    symbol_bits: u64,
+    capture: Capture,
     done: FxHashMap<Expr, Expr>,
 }
 
 impl<'a> Substitution<'a> {
-    fn new(values: &'a [(Name, Expr)], captures: bool) -> Substitution<'a> {
-        let names = values.iter().fold(0, |names, (name, _)| names | name.bit());
+    fn new(values: &'a [(Symbol, Expr)], capture: Capture) -> Substitution<'a> {
+        let symbol_bits = values
+            .iter()
+            .fold(0, |bits, (symbol, _)| bits | symbol.bit());
         Substitution {
             values,
-            names,
-            captures,
+            symbol_bits,
+            capture,
             done: FxHashMap::default(),
         }
     }
 
-    fn value(&self, name: &Name) -> Option<&'a Expr> {
-        self.values
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value)
+    fn value(&self, symbol: &Symbol) -> Option<&'a Expr> {
+        let known = self.values.iter().find(|(own, _)| own == symbol);
+        known.map(|(_, value)| value)
     }
 
     fn apply(&mut self, expr: &Expr) -> Expr {
-        if expr.0.names & self.names == 0 {
+        if !expr.may_mention(self.symbol_bits) {
             return expr.clone();
         }
-        if expr.size() < 16 {
+        if expr.size() < LEAST_REMEMBERED_SIZE {
             return self.change(expr);
         }
         if let Some(done) = self.done.get(expr) {
@@ -105,122 +116,81 @@ impl<'a> Substitution<'a> {
 
     fn change(&mut self, expr: &Expr) -> Expr {
         match expr.parts() {
-            (Head::Symbol(name), []) => self.value(name).unwrap_or(expr).clone(),
-            (Head::Derivative, [body, variable, order]) if let Some(name) = variable.as_name() => {
-                let is_touched = |(own, value): &(Name, Expr)| {
-                    if own == name {
-                        value != variable
-                    } else {
-                        !self.captures && value.depends_on(name) && body.depends_on(own)
-                    }
-                };
-                if !self.values.iter().any(is_touched) {
-                    return expr.map(|arg| self.apply(arg));
-                }
-                // The variable is bound in the body and free in the result, so the two uses are told apart.
-                let inner = fresh(name, expr);
-                let body = self.apply(&body.with(name, &Expr::symbol(&inner)));
-                let (point, order) = (self.apply(variable), self.apply(order));
-                match point.as_name() {
-                    Some(other) if !body.depends_on(other) => {
-                        body.with(&inner, &point).derivative(&point, order)
-                    }
-                    _ => {
-                        let derivative = body.derivative(&Expr::symbol(&inner), order);
-                        Expr::raw(
-                            Head::At(inner, Approach::BothSides),
-                            vec![derivative, point],
-                        )
-                    }
+            (Head::Symbol(symbol), []) => self.value(symbol).unwrap_or(expr).clone(),
+            (Head::Derivative, [body, variable, order])
+                if let Some(variable) = variable.as_symbol()
+                    && self.disturbs(body, variable) =>
+            {
+                self.derivative(body, variable, order, &variable.copy(expr))
+            }
+            (Head::Antiderivative(variable), [body]) if let Some(value) = self.value(variable) => {
+                match value.free_symbols().as_slice() {
+                    [only] => Expr::change_of_variable(&self.apply(body), value, only),
+                    _ => self.antiderivative_at(body, variable, value),
                 }
             }
-            (Head::Antiderivative(name), [body]) if let Some(value) = self.value(name) => {
-                match value
-                    .free_names()
-                    .iter()
-                    .max_by_key(|free| ["x", "t", "θ"].contains(&free.text()))
-                {
-                    Some(free) => {
-                        let slope = value.derivative(&Expr::symbol(free), Expr::integer(1));
-                        Expr::raw(
-                            Head::Antiderivative(free.clone()),
-                            vec![self.apply(body) * slope],
-                        )
-                    }
-                    None => Expr::raw(
-                        Head::At(name.clone(), Approach::BothSides),
-                        vec![expr.clone(), value.clone()],
-                    ),
-                }
-            }
-            (head, [body, ends @ ..]) if let Some(variable) = head.bound_variable() => {
-                let inside: Vec<_> = self
-                    .values
-                    .iter()
-                    .filter(|(name, _)| name != variable && body.depends_on(name))
-                    .cloned()
-                    .collect();
-                let (mut head, mut body) = (head.clone(), body.clone());
-                if !self.captures && inside.iter().any(|(_, value)| value.depends_on(variable)) {
-                    let renamed = fresh(variable, expr);
-                    (body, head) = (
-                        body.with(variable, &Expr::symbol(&renamed)),
-                        head.binding(renamed),
-                    );
-                }
-                let body = Substitution::new(&inside, self.captures).apply(&body);
-                Expr::raw(
-                    head,
-                    [body]
-                        .into_iter()
-                        .chain(ends.iter().map(|end| self.apply(end)))
-                        .collect(),
-                )
-            }
+            (head, _) if let Some(variable) = head.bound_variable() => self.binder(expr, variable),
             _ => expr.map(|arg| self.apply(arg)),
         }
     }
-}
 
-/// A name like `name` that does not occur in `scope`.
-fn fresh(name: &Name, scope: &Expr) -> Name {
-    Name::new(&format!(
-        "#{}_{{{}}}",
-        name.text().trim_start_matches('#'),
-        scope.fingerprint() % 100_000_000
-    ))
-}
+    /// Whether the values replace the variable of a derivative, or bring it into the body.
+    fn disturbs(&self, body: &Expr, variable: &Symbol) -> bool {
+        self.values.iter().any(|(symbol, value)| {
+            if symbol == variable {
+                return value.as_symbol() != Some(variable);
+            }
+            self.capture == Capture::Avoided
+                && value.depends_on(variable)
+                && body.depends_on(symbol)
+        })
+    }
 
-/// Solves `side = other` for `unknown`, which must occur once. Even roots are taken to be positive.
-pub fn isolate(side: &Expr, other: &Expr, unknown: &Expr) -> Option<Expr> {
-    if other.contains(unknown) {
-        return None;
+    /// The variable is bound in the body and free in the result, so `inner` takes its place inside.
+    fn derivative(&mut self, body: &Expr, variable: &Symbol, order: &Expr, inner: &Symbol) -> Expr {
+        let body = self.apply(&body.with(variable, &Expr::symbol(inner)));
+        let (point, order) = (self.apply(&Expr::symbol(variable)), self.apply(order));
+        if point
+            .as_symbol()
+            .is_some_and(|other| !body.depends_on(other))
+        {
+            return body.with(inner, &point).derivative(&point, order);
+        }
+        let derivative = body.derivative(&Expr::symbol(inner), order);
+        Expr::raw(
+            Head::At(inner.clone(), Approach::BothSides),
+            vec![derivative, point],
+        )
     }
-    if side == unknown {
-        return Some(other.clone());
+
+    fn antiderivative_at(&self, body: &Expr, variable: &Symbol, value: &Expr) -> Expr {
+        let body = Substitution::new(&self.values_inside(body, variable), self.capture).apply(body);
+        let antiderivative = Expr::raw(Head::Antiderivative(variable.clone()), vec![body]);
+        Expr::raw(
+            Head::At(variable.clone(), Approach::BothSides),
+            vec![antiderivative, value.clone()],
+        )
     }
-    let mut holders = side
-        .args()
-        .iter()
-        .enumerate()
-        .filter(|(_, arg)| arg.contains(unknown));
-    let ((position, inner), None) = (holders.next()?, holders.next()) else {
-        return None;
-    };
-    let (before, after) = (&side.args()[..position], &side.args()[position + 1..]);
-    let inverse =
-        |factors: &[Expr]| Expr::product(factors.iter().rev().map(|factor| factor.powi(-1)));
-    let undone = match (side.head(), position) {
-        (Head::Add, _) => other - Expr::sum(before.iter().chain(after).cloned()),
-        (Head::Mul, _) => inverse(before) * other * inverse(after),
-        (Head::Pow, 0) => other.pow(&after[0].powi(-1)),
-        (Head::Pow, _) => other.then(Builtin::Ln) / before[0].then(Builtin::Ln),
-        (Head::Call(Builtin::Ln), _) => other.exp(),
-        (Head::Call(Builtin::Sin), _) => other.then(Builtin::Asin),
-        (Head::Call(Builtin::Asin), _) => other.then(Builtin::Sin),
-        (Head::Call(Builtin::Atan), _) => other.then(Builtin::Sin) / other.then(Builtin::Cos),
-        (Head::Call(Builtin::Transpose), _) => other.then(Builtin::Transpose),
-        _ => return None,
-    };
-    isolate(inner, &undone, unknown)
+
+    fn binder(&mut self, binder: &Expr, variable: &Symbol) -> Expr {
+        let (mut head, mut args) = (binder.head().clone(), binder.args().to_vec());
+        let inside = self.values_inside(&args[0], variable);
+        let would_capture = inside.iter().any(|(_, value)| value.depends_on(variable));
+        if would_capture && self.capture == Capture::Avoided {
+            let renamed = variable.copy(binder);
+            args[0] = args[0].with(variable, &Expr::symbol(&renamed));
+            head = head.with_symbol(renamed);
+        }
+        args[0] = Substitution::new(&inside, self.capture).apply(&args[0]);
+        for end in &mut args[1..] {
+            *end = self.apply(end);
+        }
+        Expr::raw(head, args)
+    }
+
+    /// The values that reach a body in which the variable is bound.
+    fn values_inside(&self, body: &Expr, variable: &Symbol) -> Vec<(Symbol, Expr)> {
+        let reaches = |(symbol, _): &&(Symbol, Expr)| symbol != variable && body.depends_on(symbol);
+        self.values.iter().filter(reaches).cloned().collect()
+    }
 }

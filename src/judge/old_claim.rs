@@ -1,6 +1,6 @@
 //! What a step claims, in the few forms that can be decided.
 
-use crate::core::{Bound, Builtin, Expr, Head, Name, isolate};
+use crate::core::{Bound, Builtin, Expr, Head, Symbol as Name, isolate};
 use crate::elaborate::{Mismatch, Ranks, Setting, Trend, infer_shapes};
 use crate::notation::{Arrow, Relation};
 use crate::rational::Rational;
@@ -138,13 +138,13 @@ impl Claim {
         let twins = setting
             .conditions
             .iter()
-            .map(|condition| condition.renamed(&twin))
+            .map(|condition| condition.renamed(&mut &twin))
             .filter(|twin| !setting.conditions.contains(twin));
         setting.conditions.extend(twins.collect::<Vec<_>>());
         let twins = setting
             .universal
             .iter()
-            .map(|(indices, condition)| (indices.clone(), condition.renamed(&twin)));
+            .map(|(indices, condition)| (indices.clone(), condition.renamed(&mut &twin)));
         setting.universal.extend(twins.collect::<Vec<_>>());
         for name in varying {
             setting.sorts.extend(
@@ -180,12 +180,12 @@ impl Claim {
         .is_err();
         let sides = match () {
             () if is_ratio && !setting.shapes.is_empty() && is_shaped => [
-                Builtin::Kronecker.of([left.clone(), right.renamed(&twin)]),
-                Builtin::Kronecker.of([right, left.renamed(&twin)]),
+                Builtin::Kronecker.of([left.clone(), right.renamed(&mut &twin)]),
+                Builtin::Kronecker.of([right, left.renamed(&mut &twin)]),
             ],
             () => {
                 let quantity = if is_ratio { left / right } else { left - right };
-                [quantity.clone(), quantity.renamed(&twin)]
+                [quantity.clone(), quantity.renamed(&mut &twin)]
             }
         };
         Claim {
@@ -304,5 +304,277 @@ impl Claim {
             sides: [remainder, order],
             setting,
         })
+    }
+}
+
+use crate::core::{self, Legend, Sort, Type};
+pub use crate::decide::Effort;
+use crate::numeric::{Budget, Evaluated, Value};
+
+impl Claim {
+    pub fn typed(&self, base: &Legend, extra: &[Expr]) -> (core::Claim, Legend, Vec<Expr>) {
+        let mut numbering = Numbering {
+            setting: &self.setting,
+            legend: base.continued(),
+        };
+        let sides = self.sides.each_ref().map(|side| numbering.expr(side));
+        let s = &self.setting;
+        let arrow = |arrow: &Arrow| {
+            [
+                core::Arrow::Equivalent,
+                core::Arrow::Implies,
+                core::Arrow::Follows,
+            ][*arrow as usize]
+        };
+        let goal = match &self.kind {
+            Kind::Equal => core::Goal::Equal,
+            Kind::Invariant(q) => core::Goal::Invariant(if q.len() == 5 {
+                core::Quantity::Ratio
+            } else {
+                core::Quantity::Difference
+            }),
+            Kind::Rounded(place) => core::Goal::Rounded(place.clone()),
+            Kind::Overlapping => core::Goal::Overlapping,
+            Kind::Ordered(relation) => core::Goal::Ordered(relation.comparator()),
+            Kind::Asymptotic(trend, bound) => core::Goal::Asymptotic(
+                Trend {
+                    variable: numbering.symbol(&trend.variable),
+                    target: numbering.expr(&trend.target),
+                    approach: trend.approach,
+                },
+                *bound,
+            ),
+            Kind::Arrow(own) => core::Goal::Arrow(arrow(own)),
+        };
+        let mut premises = core::Premises {
+            symbols: Vec::new(),
+            properties: Vec::new(),
+            conditions: s.conditions.iter().map(|c| numbering.expr(c)).collect(),
+            counts: s.counts.iter().map(|c| numbering.symbol(c)).collect(),
+            universal: s
+                .universal
+                .iter()
+                .map(|(i, c)| core::Universal {
+                    indices: i.iter().map(|i| numbering.symbol(i)).collect(),
+                    condition: numbering.expr(c),
+                })
+                .collect(),
+            random_groups: s
+                .random_groups
+                .iter()
+                .map(|g| g.iter().map(|i| numbering.symbol(i)).collect())
+                .collect(),
+            domain: s.domain,
+            is_complex: s.is_complex,
+            processes_exist: s.is_note,
+        };
+        let extra = extra.iter().map(|e| numbering.expr(e)).collect();
+        let legend = numbering.legend;
+        premises.symbols = legend.symbols().cloned().collect();
+        premises.properties = legend
+            .symbols()
+            .filter_map(|own| Some((own.clone(), *s.properties.get(&legend.written(own))?)))
+            .collect();
+        (
+            core::Claim {
+                goal,
+                sides,
+                premises,
+            },
+            legend,
+            extra,
+        )
+    }
+}
+
+struct Numbering<'a> {
+    setting: &'a Setting,
+    legend: Legend,
+}
+
+impl Numbering<'_> {
+    fn symbol(&mut self, name: &Name) -> Name {
+        if let Some(known) = self.legend.typed(name) {
+            return known.clone();
+        }
+        let s = self.setting;
+        if s.is_joint && name.text().contains('\'') {
+            return self
+                .symbol(&Name::new(&name.text().replace('\'', "")))
+                .twin();
+        }
+        let kind = if let Some(shape) = s.shapes.get(name) {
+            core::Kind::Matrix(shape.map(|size| self.expr(size)))
+        } else if s.dimensions.contains(name) {
+            core::Kind::Dimension
+        } else if s.ragged.contains(name) {
+            core::Kind::Lengths
+        } else if name.text().starts_with("#weight") {
+            core::Kind::Positive
+        } else {
+            core::Kind::Scalar
+        };
+        self.legend.introduce(
+            name,
+            Type {
+                sort: s.sort(name),
+                kind,
+            },
+        )
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Expr {
+        let mut args = expr.args().to_vec();
+        let head = match expr.head() {
+            Head::Probability(name, count) if self.setting.is_joint => {
+                let family = Name::new(if name.letter() == 'q' {
+                    name.text()
+                } else {
+                    "p"
+                })
+                .copy(0);
+                Head::Probability(
+                    self.legend.introduce(
+                        &family,
+                        Type {
+                            sort: Sort::Real,
+                            kind: core::Kind::JointDistribution,
+                        },
+                    ),
+                    *count,
+                )
+            }
+            Head::Probability(name, count) => {
+                let label = |arg: &Expr| {
+                    let subject = if matches!(arg.head(), Head::Compare(_)) {
+                        &arg.args()[0]
+                    } else {
+                        arg
+                    };
+                    (
+                        if let Head::Symbol(own) = subject.head() {
+                            Some(own.letter().to_ascii_lowercase())
+                        } else {
+                            None
+                        },
+                        matches!(arg.head(), Head::Compare(c) if *c != core::Comparator::Equal),
+                    )
+                };
+                args[..*count].sort_by_key(label);
+                args[*count..].sort_by_key(label);
+                let key = name.copy((count, args.iter().map(label).collect::<Vec<_>>()));
+                Head::Probability(
+                    self.legend.introduce(
+                        &key,
+                        Type {
+                            sort: Sort::Real,
+                            kind: core::Kind::Density,
+                        },
+                    ),
+                    *count,
+                )
+            }
+            Head::Limit(name, approach)
+                if args[1].infinite_sign().is_some()
+                    && (self
+                        .setting
+                        .sorts
+                        .get(name)
+                        .map_or("nkmNM".contains(name.letter()), |sort| {
+                            *sort == Sort::Integer
+                        })) =>
+            {
+                let copy = name.copy(1);
+                args[0] = args[0].with(name, &Expr::symbol(&copy));
+                Head::Limit(
+                    self.legend.introduce(&copy, Type::scalar(Sort::Integer)),
+                    *approach,
+                )
+            }
+            head => head
+                .symbol()
+                .map_or_else(|| head.clone(), |name| head.with_symbol(self.symbol(name))),
+        };
+        Expr::raw(head, args.iter().map(|arg| self.expr(arg)).collect())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Decision {
+    Proved,
+    Agrees(String),
+    Fails(Box<Failure>),
+    Undecided(String),
+}
+impl Decision {
+    pub fn holds(&self) -> bool {
+        matches!(self, Decision::Proved | Decision::Agrees(_))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub reason: String,
+    pub counterexample: crate::outcome::Counterexample,
+    pub witness: Witness,
+    pub example: Witness,
+    pub held_elsewhere: bool,
+    pub diverges: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Witness {
+    point: crate::decide::Witness,
+    legend: Legend,
+    pub values: Vec<(Name, Value)>,
+}
+
+impl Witness {
+    pub fn evaluate(
+        &self,
+        claim: &Claim,
+        expr: &Expr,
+        changed: Option<(&Name, Value)>,
+        budget: &Budget,
+    ) -> Evaluated<Vec<crate::flint::Ball>> {
+        let (claim, _, extra) = claim.typed(&self.legend, std::slice::from_ref(expr));
+        let changed = changed.and_then(|(name, value)| {
+            Some((
+                &self.point.values[self.values.iter().position(|(own, _)| own == name)?].0,
+                value,
+            ))
+        });
+        self.point.evaluate(&claim, &extra[0], changed, budget)
+    }
+    pub fn is_consistent(&self, claim: &Claim, budget: &Budget) -> bool {
+        self.point
+            .is_consistent(&claim.typed(&self.legend, &[]).0, budget)
+    }
+}
+
+pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
+    use crate::report::english::decision as english;
+    let (claim, legend, _) = claim.typed(&Legend::default(), &[]);
+    let witness = |point: &crate::decide::Witness| Witness {
+        point: point.clone(),
+        legend: legend.clone(),
+        values: point
+            .values
+            .iter()
+            .map(|(s, v)| (legend.written(s), v.clone()))
+            .collect(),
+    };
+    match crate::decide::decide(&claim, effort, budget) {
+        crate::decide::Decision::Proved => Decision::Proved,
+        crate::decide::Decision::Agrees(how) => Decision::Agrees(english::agreement(how)),
+        crate::decide::Decision::Undecided(why) => Decision::Undecided(english::no_value(why)),
+        crate::decide::Decision::Fails(failure) => Decision::Fails(Box::new(Failure {
+            reason: english::failure(&failure),
+            counterexample: crate::report::counterexample(&failure, &legend),
+            witness: witness(&failure.witness),
+            example: witness(&failure.example),
+            held_elsewhere: failure.held_elsewhere,
+            diverges: failure.diverges(),
+        })),
     }
 }

@@ -1,40 +1,31 @@
 //! The names of variables and functions.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
-use super::Fingerprinter;
+use crate::core::{Origin, Spelling, Stem, Symbol as Name};
 use crate::notation::greek_command;
-
-/// A name spelt as in `λ`, `\hat{m}` or `μ_{0}`. Those that the checker invents start with `#`.
-#[derive(Clone)]
-pub struct Name {
-    text: Arc<str>,
-    fingerprint: u128,
-}
 
 impl Name {
     pub fn new(text: &str) -> Name {
-        Name {
-            fingerprint: Fingerprinter::of(&text),
-            text: text.into(),
+        Name::written(Stem::Phrase(text.into()))
+    }
+    pub fn text(&self) -> &str {
+        match self.origin() {
+            Origin::Written(Spelling {
+                stem: Stem::Phrase(text),
+                ..
+            }) => text,
+            Origin::Member(own, _)
+            | Origin::Entry(own, _)
+            | Origin::Twin(own)
+            | Origin::Copy(own, _) => own.text(),
+            _ => "#",
         }
     }
-
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub(super) fn bit(&self) -> u64 {
-        1 << (self.fingerprint % 64)
-    }
-
     pub fn is_invented(&self) -> bool {
-        self.text.starts_with('#')
+        self.text().starts_with('#')
     }
 
     fn stem(&self) -> &str {
-        self.text.split(['_', '^']).next().unwrap_or_default()
+        self.text().split(['_', '^']).next().unwrap_or_default()
     }
 
     pub fn is_bold(&self) -> bool {
@@ -55,33 +46,18 @@ impl Name {
         if !self.is_bold() {
             return self.clone();
         }
-        let font = if self.text.contains(r"\mathbf{") {
+        let font = if self.text().contains(r"\mathbf{") {
             r"\mathbf{"
         } else {
             r"\vec{"
         };
-        let (before, after) = self.text.split_once(font).unwrap_or_default();
+        let (before, after) = self.text().split_once(font).unwrap_or_default();
         Name::new(&format!("{before}{}", after.replacen('}', "", 1)))
-    }
-
-    /// The name of one member of this family.
-    pub fn member(&self, indices: &[i64]) -> Name {
-        let mut text = String::from(&*self.text);
-        for index in indices {
-            text.push('@');
-            text.push_str(&index.to_string());
-        }
-        Name::new(&text)
-    }
-
-    /// The family of a member, and any other name unchanged.
-    pub fn family(&self) -> &str {
-        self.text.split('@').next().unwrap_or_default()
     }
 
     pub fn latex(&self) -> String {
         let mut latex = String::new();
-        let mut characters = self.text.chars().peekable();
+        let mut characters = self.text().chars().peekable();
         while let Some(character) = characters.next() {
             match greek_command(character) {
                 Some(command) => {
@@ -109,7 +85,15 @@ impl Name {
             ("ddot", "\u{308}"),
             ("vec", "\u{20d7}"),
         ];
-        let (family, indices) = self.text.split_once('@').unwrap_or((&self.text, ""));
+        let (family, indices) = (
+            self.text(),
+            &self
+                .indices()
+                .iter()
+                .map(i64::to_string)
+                .collect::<Vec<_>>()
+                .join("@"),
+        );
         let mut text = family.replace('#', "");
         while let Some(start) = text.rfind('\\') {
             let Some((command, rest)) = text[start + 1..].split_once('{') else {
@@ -147,24 +131,4 @@ pub fn small(script: &str, forms: &str) -> Option<String> {
         .chars()
         .map(|character| forms.chars().nth("0123456789-".find(character)?))
         .collect()
-}
-
-impl PartialEq for Name {
-    fn eq(&self, other: &Name) -> bool {
-        self.fingerprint == other.fingerprint
-    }
-}
-
-impl Eq for Name {}
-
-impl Hash for Name {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u128(self.fingerprint);
-    }
-}
-
-impl std::fmt::Debug for Name {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.text)
-    }
 }

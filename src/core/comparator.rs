@@ -1,0 +1,39 @@
+//! The signs that compare values, and the arrows that compare conditions.
+
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparator {
+    Equal,
+    Unequal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparator {
+    /// Whether it says that the left side is below the right.
+    pub fn is_rising(self) -> bool {
+        matches!(self, Comparator::Less | Comparator::LessOrEqual)
+    }
+
+    /// Whether it holds between sides that stand in this order.
+    pub fn admits(self, order: Ordering) -> bool {
+        match self {
+            Comparator::Equal => order.is_eq(),
+            Comparator::Unequal => order.is_ne(),
+            Comparator::Less => order.is_lt(),
+            Comparator::LessOrEqual => order.is_le(),
+            Comparator::Greater => order.is_gt(),
+            Comparator::GreaterOrEqual => order.is_ge(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arrow {
+    Equivalent,
+    Implies,
+    Follows,
+}

@@ -1,0 +1,153 @@
+//! Questions about the parts of an expression.
+
+use rustc_hash::FxHashSet;
+
+use super::{Expr, Head};
+use crate::core::{Behaviour, IndexSet, Symbol};
+
+/// A smaller part is quicker to visit again than to remember.
+const LEAST_REMEMBERED_SIZE: u32 = 64;
+
+impl Expr {
+    /// Visits the parts from the outside in, entering those for which `enter` is true.
+    /// Large shared parts come once.
+    pub fn visit<'a>(&'a self, enter: &mut impl FnMut(&'a Expr) -> bool) {
+        self.visit_unseen(&mut FxHashSet::default(), enter);
+    }
+
+    fn visit_unseen<'a>(
+        &'a self,
+        seen: &mut FxHashSet<u128>,
+        enter: &mut impl FnMut(&'a Expr) -> bool,
+    ) {
+        let is_due = self.size() < LEAST_REMEMBERED_SIZE || seen.insert(self.fingerprint());
+        if is_due && enter(self) {
+            for arg in self.args() {
+                arg.visit_unseen(seen, enter);
+            }
+        }
+    }
+
+    pub fn any(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |part| {
+            found = found || test(part);
+            !found
+        });
+        found
+    }
+
+    /// Whether some part has this head.
+    pub fn has(&self, head: &Head) -> bool {
+        self.any(|part| part.head() == head)
+    }
+
+    /// The distinct parts that pass the test, outermost first.
+    pub fn find(&self, test: impl Fn(&Expr) -> bool) -> Vec<Expr> {
+        let mut found = IndexSet::default();
+        self.visit(&mut |part| {
+            if test(part) {
+                found.insert(part.clone());
+            }
+            true
+        });
+        found.into_iter().collect()
+    }
+
+    pub fn contains(&self, part: &Expr) -> bool {
+        let has_its_symbols = self.0.symbol_bits & part.0.symbol_bits == part.0.symbol_bits;
+        has_its_symbols && self.any(|candidate| candidate == part)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.0.symbol_bits == 0
+    }
+
+    /// Whether a symbol with one of these bits may occur.
+    pub(super) fn may_mention(&self, bits: u64) -> bool {
+        self.0.symbol_bits & bits != 0
+    }
+
+    /// Whether the symbol occurs free, as a variable, a family or a function.
+    pub fn depends_on(&self, symbol: &Symbol) -> bool {
+        let mut found = false;
+        self.visit(&mut |part| {
+            if found || !part.may_mention(symbol.bit()) {
+                return false;
+            }
+            if part.head().bound_variable() == Some(symbol) {
+                found = part.args()[1..].iter().any(|end| end.depends_on(symbol));
+                return false;
+            }
+            found = part.head().free_symbol() == Some(symbol);
+            true
+        });
+        found
+    }
+
+    /// The free variables and families, in order of first appearance.
+    pub fn free_symbols(&self) -> Vec<Symbol> {
+        let (mut met, mut bound) = (IndexSet::default(), Vec::new());
+        self.visit(&mut |part| {
+            match part.head() {
+                Head::Symbol(symbol) | Head::Antiderivative(symbol) => _ = met.insert(symbol),
+                head => bound.extend(head.bound_variable()),
+            }
+            !part.is_constant()
+        });
+        met.retain(|symbol| !bound.contains(symbol) || self.depends_on(symbol));
+        met.into_iter().cloned().collect()
+    }
+
+    /// Whether its outermost operation may jump.
+    pub fn is_piecewise(&self) -> bool {
+        match self.head() {
+            Head::Cases => true,
+            Head::Call(builtin) => builtin.behaviour() == Some(Behaviour::Jumps),
+            _ => false,
+        }
+    }
+
+    /// Whether its outermost operation may follow different formulas on different parts of its
+    /// domain, so that an identity found on one part says nothing of the others.
+    pub fn may_branch(&self, is_complex: bool) -> bool {
+        match self.parts() {
+            _ if self.is_constant() => false,
+            (Head::Call(builtin), _) => match builtin.behaviour() {
+                Some(Behaviour::Branches | Behaviour::Jumps) => true,
+                Some(Behaviour::BranchesIfComplex) => is_complex,
+                _ => false,
+            },
+            (Head::Pow, [base, exponent]) => {
+                base.is_zero() || (!base.is_constant() && exponent.as_integer().is_none())
+            }
+            _ => self.is_piecewise(),
+        }
+    }
+
+    /// Whether it is an integral, a limit or an infinite series or product.
+    pub fn is_infinite_process(&self) -> bool {
+        match self.head() {
+            Head::Integral(_) | Head::Over(..) | Head::Limit(..) => true,
+            Head::Sum(_) | Head::Product(_) | Head::At(..) => self.args()[1..]
+                .iter()
+                .any(|end| end.infinite_sign().is_some()),
+            _ => false,
+        }
+    }
+
+    /// Whether it is one of a family, such as `xₙ`.
+    pub fn is_indexed(&self) -> bool {
+        matches!(self.parts(), (Head::Symbol(_), [_, ..]))
+    }
+
+    /// Whether it is a function or a distribution about which nothing is known.
+    pub fn is_arbitrary(&self) -> bool {
+        matches!(self.head(), Head::Apply(..) | Head::Probability(..))
+    }
+
+    /// Whether it is `O(..)` or one of its kin.
+    pub fn is_order(&self) -> bool {
+        matches!(self.head(), Head::Order(_))
+    }
+}

@@ -1,0 +1,3 @@
+//! The wording of every reason.
+
+pub mod decision;
