@@ -29,6 +29,7 @@ mod repair;
 mod report;
 mod span;
 mod symbolic;
+mod theory;
 
 pub use document::{Files, Format, Project, Source, notebook_cells};
 pub use elaborate::function_reference;

@@ -1,0 +1,1 @@
+//! Random variables, their expectations, and unspecified distributions.
