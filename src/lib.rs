@@ -15,17 +15,20 @@
 
 #![deny(missing_docs, unsafe_code)]
 
+#[allow(dead_code, unused_imports)]
 mod core;
 mod decide;
 mod document;
 mod elaborate;
 mod flint;
 mod judge;
+#[allow(dead_code, unused_imports)]
 mod notation;
 mod numeric;
 mod outcome;
 mod rational;
 mod repair;
+mod report;
 mod span;
 mod symbolic;
 

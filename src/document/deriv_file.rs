@@ -1,138 +1,284 @@
 //! The layout of `.deriv` text: titles, comments, and where each statement begins and ends.
 
 use pest::Parser;
+use pest::iterators::Pair;
 
 use super::{Formula, Item, Mapped, Section};
+use crate::notation::{Kind, Latex, Notation, Opening, Operator};
 use crate::span::Span;
 
 #[derive(pest_derive::Parser)]
+#[grammar = "../grammar/ligatures.pest"]
 #[grammar = "../grammar/line.pest"]
 struct Grammar;
-
-/// The statement that is being collected.
-struct Open {
-    text: Mapped,
-    has_keyword: bool,
-    brackets: isize,
-    awaits_operand: bool,
-    /// Whether a pasted display ended since its last line, so that only a relation sign continues it.
-    is_past_boundary: bool,
-}
 
 /// The sections of `.deriv` text. The first holds what stands before any title, and may be empty.
 pub fn read_deriv(source: &Mapped) -> Vec<Section> {
     let mut sections = vec![Section::default()];
-    let mut open: Option<Open> = None;
-    let mut start = 0;
-    for line in source.text().split_inclusive(['\n', '\r']) {
-        let offset = start;
-        start += line.len();
-        if line == "\n" && source.text()[..offset].ends_with('\r') {
-            continue;
+    let mut open: Option<Statement> = None;
+    for line in lines(source.text()) {
+        if let Some(ended) = open.take_if(|statement| !statement.is_continued_by(&line)) {
+            ended.add_to(&mut sections);
         }
-        let line = line.trim_end_matches(['\n', '\r']);
-        let tokens: Vec<_> = Grammar::parse(Rule::line, line)
-            .into_iter()
-            .flatten()
-            .filter(|token| token.as_rule() != Rule::EOI)
-            .collect();
-        let is_content = |rule: &Rule| !matches!(rule, Rule::boundary | Rule::comment);
-        let rules = || tokens.iter().map(|token| token.as_rule());
-        let (first, last) = (rules().find(is_content), rules().rfind(is_content));
-        let is_blank = line
-            .chars()
-            .all(|character| character.is_whitespace() || character == '\u{feff}');
-        let continues = open.as_ref().is_some_and(|open| match first {
-            _ if is_blank => false,
-            Some(Rule::title | Rule::keyword) => false,
-            None | Some(Rule::relation) => true,
-            Some(Rule::operator)
-                if open.has_keyword
-                    && open.brackets == 0
-                    && rules().any(|rule| rule == Rule::relation)
-                    && line.trim_start().starts_with(['-', '−']) =>
-            {
-                false
-            }
-            Some(Rule::operator)
-                if !open.is_past_boundary && rules().next() != Some(Rule::boundary) =>
-            {
-                true
-            }
-            _ => open.awaits_operand || open.brackets > 0,
-        });
-        if !continues {
-            close(&mut sections, open.take());
-        }
-        match first {
-            Some(Rule::title) => {
-                let title = line
-                    .split(" %")
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches(|character: char| {
-                        character == '#'
-                            || !character.is_alphanumeric() && !character.is_ascii_graphic()
-                    });
-                sections.push(Section {
-                    title: title.trim().to_owned(),
-                    items: Vec::new(),
-                });
-            }
-            None => open.iter_mut().for_each(|open| {
-                open.is_past_boundary |= rules().any(|rule| rule == Rule::boundary)
+        match (line.content().next(), &mut open) {
+            (Some(Token::Title), _) => sections.push(Section {
+                title: line.title().to_owned(),
+                items: Vec::new(),
             }),
-            Some(first) => {
-                let new = || Open {
-                    text: Mapped::default(),
-                    has_keyword: first == Rule::keyword,
-                    brackets: 0,
-                    awaits_operand: false,
-                    is_past_boundary: false,
-                };
-                let open = open.get_or_insert_with(new);
-                let end = tokens
-                    .iter()
-                    .find(|token| token.as_rule() == Rule::comment)
-                    .map_or(line.len(), |comment| comment.as_span().start());
-                open.text
-                    .push_slice(source, Span::new(offset, offset + end));
-                open.text
-                    .push_replacement("\n", source.origin(Span::new(offset + end, offset + end)));
-                open.brackets += rules()
-                    .map(|rule| isize::from(rule == Rule::open) - isize::from(rule == Rule::close))
-                    .sum::<isize>();
-                let is_superscript = line[..end]
-                    .trim_end()
-                    .trim_end_matches(['+', '-', '*'])
-                    .ends_with(['^', '_']);
-                open.awaits_operand =
-                    matches!(last, Some(Rule::relation | Rule::operator)) && !is_superscript;
-                open.is_past_boundary =
-                    rules().rfind(|rule| *rule != Rule::comment) == Some(Rule::boundary);
-            }
+            (Some(first), _) => open
+                .get_or_insert_with(|| Statement::new(first))
+                .push(&line, source),
+            (None, Some(statement)) => statement.is_past_boundary |= line.ends_with_boundary(),
+            (None, None) => {}
         }
     }
-    close(&mut sections, open);
+    if let Some(ended) = open {
+        ended.add_to(&mut sections);
+    }
     sections
 }
 
-fn close(sections: &mut [Section], open: Option<Open>) {
-    if let (
-        Some(section),
-        Some(Open {
-            text, has_keyword, ..
-        }),
-    ) = (sections.last_mut(), open)
-    {
-        section.items.push(if has_keyword {
-            Item::Statement(text)
+/// The statement or formula that is being collected.
+#[derive(Default)]
+struct Statement {
+    text: Mapped,
+    has_keyword: bool,
+    open_brackets: isize,
+    awaits_operand: bool,
+    /// Whether a pasted display ended since its last line.
+    is_past_boundary: bool,
+}
+
+impl Statement {
+    fn new(first: &Token) -> Statement {
+        Statement {
+            has_keyword: matches!(first, Token::Keyword),
+            ..Statement::default()
+        }
+    }
+
+    fn is_continued_by(&self, line: &Line) -> bool {
+        match line.content().next() {
+            None => !line.is_blank(),
+            Some(Token::Title | Token::Keyword) => false,
+            Some(Token::Infix(first)) => self.takes(Opening::of(first, line.has_step_sign()), line),
+            Some(_) => self.takes(Opening::Operand, line),
+        }
+    }
+
+    fn takes(&self, opening: Opening, line: &Line) -> bool {
+        let is_unfinished = self.awaits_operand || self.open_brackets > 0;
+        let is_new_display = self.is_past_boundary || line.starts_with_boundary();
+        match opening {
+            // A derivation that starts with a minus may follow its assumptions directly.
+            Opening::NegativeEquation if self.has_keyword && self.open_brackets == 0 => false,
+            // Only a relation sign reaches from one pasted display into the next.
+            Opening::Operator | Opening::Minus | Opening::NegativeEquation => {
+                is_unfinished || !is_new_display
+            }
+            Opening::Sign | Opening::Operand => opening.must_continue(is_unfinished),
+        }
+    }
+
+    fn push(&mut self, line: &Line, source: &Mapped) {
+        let end = line.start + line.code_length;
+        self.text.push_slice(source, Span::new(line.start, end));
+        self.text
+            .push_replacement("\n", source.origin(Span::new(end, end)));
+        self.open_brackets += line.bracket_balance();
+        self.awaits_operand = matches!(line.content().next_back(), Some(Token::Infix(_)));
+        self.is_past_boundary = line.ends_with_boundary();
+    }
+
+    fn add_to(self, sections: &mut [Section]) {
+        let item = if self.has_keyword {
+            Item::Statement(self.text)
         } else {
             Item::Formula(Formula {
-                text,
+                text: self.text,
                 is_display: true,
                 skip: None,
             })
-        });
+        };
+        if let Some(section) = sections.last_mut() {
+            section.items.push(item);
+        }
+    }
+}
+
+struct Line<'a> {
+    text: &'a str,
+    /// Its offset in the whole text.
+    start: usize,
+    /// The bytes before any comment.
+    code_length: usize,
+    tokens: Vec<Token>,
+}
+
+enum Token {
+    Title,
+    Keyword,
+    /// The edge of a pasted display.
+    Boundary,
+    Open,
+    Close,
+    /// A step's sign, or an operator at which a long side is broken.
+    Infix(Kind),
+    Other,
+}
+
+/// A line ends at a line feed, a carriage return, or both.
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut end = 0;
+    text.split_inclusive(['\n', '\r']).filter_map(move |line| {
+        let start = end;
+        end += line.len();
+        let completes_break = line == "\n" && text[..start].ends_with('\r');
+        (!completes_break).then(|| Line::new(line.trim_end_matches(['\n', '\r']), start))
+    })
+}
+
+impl Line<'_> {
+    fn new(text: &str, start: usize) -> Line<'_> {
+        let (mut tokens, mut code_length) = (Vec::new(), text.len());
+        for pair in Grammar::parse(Rule::line, text).into_iter().flatten() {
+            match pair.as_rule() {
+                Rule::comment => code_length = pair.as_span().start(),
+                Rule::EOI => {}
+                _ => tokens.push(Token::of(&pair)),
+            }
+        }
+        Line {
+            text,
+            start,
+            code_length,
+            tokens,
+        }
+    }
+
+    fn content(&self) -> impl DoubleEndedIterator<Item = &Token> {
+        self.tokens
+            .iter()
+            .filter(|token| !matches!(token, Token::Boundary))
+    }
+
+    /// A line with a comment or a boundary is not blank.
+    fn is_blank(&self) -> bool {
+        self.text
+            .chars()
+            .all(|character| character.is_whitespace() || character == '\u{feff}')
+    }
+
+    fn starts_with_boundary(&self) -> bool {
+        matches!(self.tokens.first(), Some(Token::Boundary))
+    }
+
+    fn ends_with_boundary(&self) -> bool {
+        matches!(self.tokens.last(), Some(Token::Boundary))
+    }
+
+    fn has_step_sign(&self) -> bool {
+        self.content()
+            .any(|token| matches!(token, Token::Infix(kind) if kind.is_step_sign()))
+    }
+
+    fn bracket_balance(&self) -> isize {
+        let change = |token: &Token| match token {
+            Token::Open => 1,
+            Token::Close => -1,
+            _ => 0,
+        };
+        self.content().map(change).sum()
+    }
+
+    fn title(&self) -> &str {
+        let is_ornament =
+            |character: char| !character.is_alphanumeric() && !character.is_ascii_graphic();
+        let before_comment = self.text.split(" %").next().unwrap_or_default();
+        before_comment
+            .trim_start_matches(|character| character == '#' || is_ornament(character))
+            .trim()
+    }
+}
+
+impl Token {
+    fn of(pair: &Pair<Rule>) -> Token {
+        match pair.as_rule() {
+            Rule::title => Token::Title,
+            Rule::keyword => Token::Keyword,
+            Rule::boundary => Token::Boundary,
+            Rule::open => Token::Open,
+            Rule::close => Token::Close,
+            Rule::symbol => Latex::symbol(pair.as_str()).map_or(Token::Other, Token::of_kind),
+            Rule::compound => match &*Latex.parse(pair.as_str()) {
+                [only] => Token::of_kind(&only.kind),
+                _ => Token::Other,
+            },
+            _ => Token::Other,
+        }
+    }
+
+    fn of_kind(kind: &Kind) -> Token {
+        use Operator::{Cross, Dot, Minus, Plus, Star};
+        if kind.is_step_sign() || matches!(kind, Kind::Operator(Plus | Minus | Dot | Cross | Star))
+        {
+            Token::Infix(kind.clone())
+        } else {
+            Token::Other
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn statements(text: &str) -> usize {
+        let mut source = Mapped::default();
+        source.push_replacement(text, Span::new(0, text.len()));
+        read_deriv(&source)
+            .iter()
+            .map(|section| section.items.len())
+            .sum()
+    }
+
+    #[test]
+    fn every_spelling_of_a_step_sign_or_arrow_continues_a_line() {
+        let compounds = [
+            r"\overset{!}{=}",
+            r"\stackrel{(1)}\le",
+            r"\underset{a}{=}",
+            r"\not=",
+        ];
+        for sign in Latex::step_signs().chain(compounds) {
+            assert_eq!(statements(&format!("a\n{sign} b")), 1, "{sign}");
+            assert_eq!(statements(&format!("a {sign}\nb")), 1, "{sign}");
+        }
+    }
+
+    #[test]
+    fn an_unfinished_line_goes_on() {
+        for text in [
+            "a = b +\nc",
+            "a = (b\nc)",
+            "a = b\r\n% why\r\n- c",
+            "$$a = b$$\n$$= c$$",
+        ] {
+            assert_eq!(statements(text), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_finished_line_ends_its_statement() {
+        for text in [
+            "a = b\nc = d",
+            "a = b^*\nc = d",
+            "a = b^\\star\nc = d",
+            "a\n\n= b",
+            "assume a > 0\n-a < 0",
+            "$$a = b$$\n$$-c = d$$",
+        ] {
+            assert_eq!(statements(text), 2, "{text}");
+        }
     }
 }

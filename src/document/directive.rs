@@ -1,6 +1,7 @@
 //! The `deriv:` comments, in which the author has the last word.
 
 use super::tex::{self, Cursor};
+use crate::notation::{Kind, Latex, Relation};
 use crate::span::Span;
 
 pub enum Directive {
@@ -25,12 +26,14 @@ pub fn directives(comment: &str) -> Vec<Directive> {
     if is_statement(body) {
         return statements(comment, comment.len() - body.len());
     }
-    let words: Vec<&str> = body.split_whitespace().take(3).collect();
-    vec![match words[..] {
-        ["off"] => Directive::Off,
-        ["on"] => Directive::On,
-        ["skip"] => Directive::Skip(None),
-        ["skip", step] if let Ok(step @ 1..) = step.parse() => Directive::Skip(Some(step)),
+    let mut words = body.split_whitespace();
+    vec![match [words.next(), words.next(), words.next()] {
+        [Some("off"), None, _] => Directive::Off,
+        [Some("on"), None, _] => Directive::On,
+        [Some("skip"), None, _] => Directive::Skip(None),
+        [Some("skip"), Some(step), None] if let Ok(step @ 1..) = step.parse() => {
+            Directive::Skip(Some(step))
+        }
         _ => Directive::Unknown,
     }]
 }
@@ -59,53 +62,26 @@ fn statements(comment: &str, start: usize) -> Vec<Directive> {
         .collect()
 }
 
-const RELATIONS: &[&str] = &[
-    "le",
-    "leq",
-    "leqq",
-    "leqslant",
-    "ge",
-    "geq",
-    "geqq",
-    "geqslant",
-    "lt",
-    "gt",
-    "ne",
-    "neq",
-    "ll",
-    "gg",
-    "approx",
-    "simeq",
-    "sim",
-    "equiv",
-    "propto",
-    "coloneqq",
-    "triangleq",
-    "iff",
-    "implies",
-    "Rightarrow",
-    "Leftrightarrow",
-    "Longrightarrow",
-    "Longleftrightarrow",
-];
-
 /// Whether a formula has a step for a `skip` to apply to. The `=` under a sum sign is none.
 pub fn holds_relation(formula: &str) -> bool {
     let mut cursor = Cursor::new(formula);
     while !cursor.is_exhausted() {
         match cursor.token() {
             "" => return false,
-            "=" | "<" | ">" | "≤" | "≥" | "≠" | "≈" | "≡" | "∝" => return true,
             token if matches!(token, "_" | "^") || tex::takes_text(token) => drop(cursor.group()),
-            token
-                if token
-                    .strip_prefix('\\')
-                    .is_some_and(|name| RELATIONS.contains(&name)) =>
-            {
-                return true;
-            }
+            token if Latex::symbol(token).is_some_and(looks_like_step) => return true,
             _ => {}
         }
     }
     true
+}
+
+/// An author may also mean to skip a rough comparison, though it is never judged. That skip must not pass on to
+/// the next formula.
+fn looks_like_step(kind: &Kind) -> bool {
+    let is_rough = matches!(
+        kind,
+        Kind::Relation(Relation::Distributed | Relation::Other('≪' | '≫'))
+    );
+    is_rough || kind.is_step_sign()
 }

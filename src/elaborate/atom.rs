@@ -5,7 +5,7 @@ use super::reading::Topic;
 use super::scope::Sort;
 use super::usage::is_transpose_mark;
 use crate::core::{Builtin, Expr, Head, Name};
-use crate::notation::{Bracket, Kind, Node, Operator, Row, span_of, spelling};
+use crate::notation::{Bracket, Kind, Node, Operator, Row, old_spelling, span_of};
 use crate::rational::Rational;
 
 /// The most entries of a matrix that is written out.
@@ -22,7 +22,7 @@ pub(super) struct Named {
 impl Reader<'_> {
     pub(super) fn atom(&mut self, node: &Node, rest: &mut Rest) -> Read {
         let value = match &node.kind {
-            Kind::Letter(_) => return self.letter(node, rest),
+            Kind::Letter { .. } => return self.letter(node, rest),
             Kind::Word(word) => return self.word(word, node, rest),
             Kind::Big(big) => return self.big_operator(*big, node, rest),
             Kind::Partial | Kind::Nabla => return self.nabla(node, rest),
@@ -39,7 +39,7 @@ impl Reader<'_> {
             Kind::Root(Some(degree), row) => self
                 .expression(row)?
                 .pow(&self.expression(degree)?.powi(-1)),
-            Kind::Accent("bar", row)
+            Kind::Accent(crate::core::Accent::Bar, row)
                 if !self.is_note
                     || self.usually(self.is_complex_row(row), Topic::Builtin, "bar") =>
             {
@@ -168,7 +168,7 @@ impl Reader<'_> {
             Bracket::Bar => inner.then(Builtin::Abs),
             Bracket::Floor => inner.then(Builtin::Floor),
             Bracket::Ceiling => -(-inner).then(Builtin::Floor),
-            Bracket::DoubleBar => match node.subscript.as_deref().map(spelling).as_deref() {
+            Bracket::DoubleBar => match node.subscript.as_deref().map(old_spelling).as_deref() {
                 None | Some("F") => inner.then(Builtin::Norm),
                 Some("2") => Builtin::Norm.of([inner, Expr::integer(2)]),
                 Some(order) if self.is_note => Expr::raw(
@@ -267,14 +267,14 @@ impl Reader<'_> {
         crate::notation::walk(row, &mut |row| {
             let bound = row
                 .iter()
-                .filter_map(Node::letter)
+                .filter_map(Node::old_name)
                 .map(Name::new)
                 .filter(|name| self.bound.contains(name));
             letters.extend(bound.map(|name| Expr::symbol(&name)));
         });
         let name = Name::new(&format!(
             r"\text{{{}}}",
-            spelling(row)
+            old_spelling(row)
                 .replace('_', " ")
                 .replace(['{', '}', '\\'], "")
         ));
@@ -287,7 +287,7 @@ impl Reader<'_> {
 
     fn is_complex_row(&self, row: &[Node]) -> bool {
         row.iter()
-            .any(|node| matches!(node.letter(), Some("i" | "z")))
+            .any(|node| matches!(node.old_name(), Some("i" | "z")))
     }
 
     /// Applies the superscript of `node` to a value.
@@ -296,7 +296,7 @@ impl Reader<'_> {
             return Ok(value);
         };
         let transposes = |reader: &mut Self, mark: &[Node]| {
-            let is_plain = matches!(&mark[0].kind, Kind::Letter(letter) if &*letter.name == "T" && !letter.is_upright);
+            let is_plain = mark[0].is_letter('T') && !mark[0].is_upright();
             let is_variable = reader.usage.values.contains("T")
                 || value.is_constant() && !matches!(value.head(), Head::Matrix(_));
             !is_plain
@@ -360,7 +360,7 @@ impl Reader<'_> {
 
     /// The name of a letter, and its indices if it is one of a family.
     pub(super) fn named(&mut self, node: &Node, with_primes: bool) -> Read<Named> {
-        let letter = node.letter().map_or_else(
+        let letter = node.old_name().map_or_else(
             || format!(r"\mathrm{{{}}}", node.word().unwrap_or_default()),
             str::to_owned,
         );
@@ -373,7 +373,7 @@ impl Reader<'_> {
         let took_superscript = label.is_some();
         let mut indices = Vec::new();
         if let Some(script) = &node.subscript {
-            let written = format!("{text}_{{{}}}", spelling(script));
+            let written = format!("{text}_{{{}}}", old_spelling(script));
             let is_defined = !self.has_bound_letter(script)
                 && self.scope.definitions.contains_key(&Name::new(&written));
             if !is_defined && self.is_index(script, &letter) {
@@ -396,7 +396,7 @@ impl Reader<'_> {
             (text, label) = (text + "^{()}", None);
         }
         if let Some(script) = label {
-            text += &format!("^{{{}}}", spelling(script));
+            text += &format!("^{{{}}}", old_spelling(script));
         }
         Ok(Named {
             name: Name::new(&text),
@@ -413,14 +413,14 @@ impl Reader<'_> {
                 Kind::Word(_)
                 | Kind::Text(_)
                 | Kind::Operator(Operator::Plus | Operator::Minus) => true,
-                Kind::Letter(letter) => {
-                    letter.is_upright && !["T", "e", "i"].contains(&&*letter.name)
+                Kind::Letter { letter, is_upright } => {
+                    *is_upright && !matches!(letter.as_plain(), Some('T' | 'e' | 'i'))
                 }
                 Kind::Operator(Operator::Star) => !is_complex,
                 Kind::Group(Bracket::Round, _, inner) => {
                     let is_count = |node: &Node| {
                         matches!(&node.kind, Kind::Number(digits) if !digits.contains('.'))
-                            || node.letter().is_some()
+                            || node.old_name().is_some()
                             || node.word().is_some()
                     };
                     letter != "e"
@@ -431,7 +431,7 @@ impl Reader<'_> {
                                 && self
                                     .usage
                                     .indices
-                                    .contains(inner[0].letter().unwrap_or_default()))
+                                    .contains(inner[0].old_name().unwrap_or_default()))
                         && is_count(&inner[0])
                 }
                 _ => false,
@@ -442,7 +442,7 @@ impl Reader<'_> {
 
     fn has_bound_letter(&self, script: &[Node]) -> bool {
         let is_bound = |node: &Node| {
-            node.letter().is_some_and(|letter| {
+            node.old_name().is_some_and(|letter| {
                 self.bound
                     .iter()
                     .any(|name| name.text().trim_end_matches('\'') == letter)
@@ -455,7 +455,7 @@ impl Reader<'_> {
 
     fn is_index(&mut self, script: &[Node], letter: &str) -> bool {
         let is_arithmetic = |node: &Node| match &node.kind {
-            Kind::Letter(letter) => !letter.is_upright && !letter.name.contains('{'),
+            Kind::Letter { letter, is_upright } => !is_upright && letter.as_plain().is_some(),
             Kind::Number(_) | Kind::Comma | Kind::Group(Bracket::Round, ..) => true,
             _ => {
                 script.len() > 1
@@ -471,7 +471,7 @@ impl Reader<'_> {
         {
             return false;
         }
-        let letters = || script.iter().filter_map(Node::letter);
+        let letters = || script.iter().filter_map(Node::old_name);
         let is_counter = |letter: &str| {
             self.usage.indices.contains(letter)
                 || self.scope.sort(&Name::new(letter)) == Sort::Integer
@@ -480,7 +480,7 @@ impl Reader<'_> {
             self.usage
                 .ranges
                 .values()
-                .any(|(_, last)| last.iter().any(|node| node.letter() == Some(letter)))
+                .any(|(_, last)| last.iter().any(|node| node.old_name() == Some(letter)))
         };
         let name = Name::new(letter);
         let is_family =
@@ -494,7 +494,7 @@ impl Reader<'_> {
                     .contains(&*format!(r"\mathbf{{{letter}}}")));
         let is_word = letters().count() > 2
             && !letters().all(is_counter)
-            && script.iter().all(|node| node.letter().is_some());
+            && script.iter().all(|node| node.old_name().is_some());
         if is_word {
             return false;
         }
@@ -516,11 +516,11 @@ impl Reader<'_> {
         let is_comma = |node: &Node| matches!(node.kind, Kind::Comma);
         let is_listed = script
             .iter()
-            .all(|node| node.letter().is_some() || matches!(node.kind, Kind::Number(_)))
+            .all(|node| node.old_name().is_some() || matches!(node.kind, Kind::Number(_)))
             && !(matches!(script, [Node { kind: Kind::Number(digits), .. }, _] if !["0", "1"].contains(&&**digits)));
         let index = |reader: &mut Self, part: &[Node]| match part {
             [only]
-                if only.letter().is_some()
+                if only.old_name().is_some()
                     && only.subscript.is_none()
                     && only.superscript.is_none() =>
             {

@@ -7,7 +7,7 @@ use super::reading::Topic;
 use super::scope::Definition;
 use super::usage::{call_key, is_differential};
 use crate::core::{Builtin, Expr, Head, Name};
-use crate::notation::{Bracket, Kind, Node, Operator, Row, spelling};
+use crate::notation::{Bracket, Kind, Node, Operator, Row, old_spelling};
 
 pub(super) fn is_function_word(word: &str) -> bool {
     word.len() > 1
@@ -84,7 +84,7 @@ impl Reader<'_> {
         let is_inverse = node
             .superscript
             .as_deref()
-            .is_some_and(|script| spelling(script) == "-1")
+            .is_some_and(|script| old_spelling(script) == "-1")
             && is_function_word(&inverse);
         let key = if is_inverse { &inverse } else { key };
         let is_logarithm = ["ln", "log", "lg"].contains(&key);
@@ -129,13 +129,16 @@ impl Reader<'_> {
             .first()
             .filter(|next| {
                 is_logarithm
-                    && (next.bracketed().is_some() || self.is_note && next.letter().is_some())
+                    && (next.bracketed().is_some() || self.is_note && next.old_name().is_some())
             })
             .and_then(|next| next.superscript.as_deref());
         // Usually only a square after brackets is outside; the other readings put every power inside, or outside.
         let is_outside = power.map(|power| {
-            [brackets.is_some() && spelling(power) == "2", false, true]
-                [usize::from(self.ask(Topic::LogarithmPower, "", 3))]
+            [
+                brackets.is_some() && old_spelling(power) == "2",
+                false,
+                true,
+            ][usize::from(self.ask(Topic::LogarithmPower, "", 3))]
         });
         let has_inner_power = is_outside == Some(false);
         if let (Some(true), None) = (is_outside, brackets) {
@@ -238,11 +241,12 @@ impl Reader<'_> {
         while let Some(next) = rest.first().filter(|_| !is_closed) {
             let is_operator = match &next.kind {
                 Kind::Fraction(_, bottom) => is_differential(&bottom[0]),
-                Kind::Letter(letter) => {
+                Kind::Letter { is_upright, .. } => {
+                    let name = next.old_name().unwrap_or_default();
                     let is_call = round(&&rest[1..]).is_some()
-                        && (["Γ", r"\mathcal{N}"].contains(&&*letter.name)
-                            || self.scope.functions.contains(&Name::new(&letter.name)));
-                    is_call || is_differential(next) && rest.len() > 1 && letter.is_upright
+                        && (["Γ", r"\mathcal{N}"].contains(&name)
+                            || self.scope.functions.contains(&Name::new(name)));
+                    is_call || is_differential(next) && rest.len() > 1 && *is_upright
                 }
                 Kind::Word(_)
                 | Kind::Big(_)
@@ -264,7 +268,7 @@ impl Reader<'_> {
                 break;
             }
             let is_light =
-                next.letter().is_some_and(|letter| letter != "e") && round(&&rest[1..]).is_none();
+                next.old_name().is_some_and(|letter| letter != "e") && round(&&rest[1..]).is_none();
             let is_numeral = matches!(first.map(|first| &first.kind), Some(Kind::Number(_)))
                 && factors.len() == 2;
             let is_doubtful = !is_light && (!is_numeral || self.is_note);
@@ -353,7 +357,7 @@ impl Reader<'_> {
         let is_inverse = node
             .superscript
             .as_deref()
-            .is_some_and(|script| spelling(script) == "-1");
+            .is_some_and(|script| old_spelling(script) == "-1");
         if is_inverse && !self.is_note {
             return Err(Unread::unsupported(
                 node.span,
@@ -442,7 +446,7 @@ impl Reader<'_> {
         {
             return true;
         }
-        let letter = node.letter().unwrap_or_default();
+        let letter = node.old_name().unwrap_or_default();
         let is_power = node
             .superscript
             .as_deref()
@@ -450,14 +454,14 @@ impl Reader<'_> {
         let repeats = node.subscript.is_none()
             && row
                 .iter()
-                .any(|inner| inner.letter() == Some(letter) && inner.subscript.is_none());
+                .any(|inner| inner.old_name() == Some(letter) && inner.subscript.is_none());
         if repeats && row.len() > 1 || self.bound.contains(&Name::new(&key)) {
             return false;
         }
         let is_value = self.usage.values.contains(letter);
         let is_known = self.usage.calls.contains_key(&key)
             || node.primes > 0 && !self.usage.has_transposing_prime;
-        let is_single = row.len() == 1 && (row[0].letter().is_some() || !is_value);
+        let is_single = row.len() == 1 && (row[0].old_name().is_some() || !is_value);
         let usual = match () {
             () if is_power => is_known && is_single,
             () if is_known => {

@@ -52,7 +52,7 @@ impl Reader<'_> {
         let ([mark, operand @ ..], [first, _, ..]) = (top, bottom) else {
             return Ok(None);
         };
-        let is_variable = mark.letter() == Some("d")
+        let is_variable = mark.old_name() == Some("d")
             && self.scope.declared.contains(&Name::new("d"))
             && !operand.is_empty();
         let has_sum = bottom.iter().any(is_sign)
@@ -61,7 +61,14 @@ impl Reader<'_> {
         if !is_differential(mark)
             || !is_differential(first)
             || has_sum
-            || is_variable && matches!(&mark.kind, Kind::Letter(letter) if !letter.is_upright)
+            || is_variable
+                && matches!(
+                    &mark.kind,
+                    Kind::Letter {
+                        is_upright: false,
+                        ..
+                    }
+                )
         {
             return Ok(None);
         }
@@ -123,7 +130,7 @@ impl Reader<'_> {
     }
 
     fn differential_variable(&mut self, node: &Node) -> Read {
-        if node.letter().is_none() {
+        if node.old_name().is_none() {
             return self.expression(std::slice::from_ref(node));
         }
         let named = self.named(node, true)?;

@@ -206,7 +206,7 @@ impl Guesser<'_> {
     fn mark(&mut self, expr: &Expr, is_certain: bool) {
         match expr.parts() {
             (Head::Apply(name, _), _) if is_certain => {
-                drop(self.ranks.matrices.insert(name.clone()))
+                self.ranks.matrices.insert(name.clone());
             }
             _ if !is_certain && self.is_scalar(expr) => {}
             (Head::Symbol(name), indices)

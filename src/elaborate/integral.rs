@@ -5,7 +5,7 @@ use super::reading::Topic;
 use super::sum::{mentions, term_length};
 use super::usage::is_differential;
 use crate::core::{Approach, Builtin, Expr, Head, Name, Region};
-use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, span_of, spelling};
+use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, old_spelling, span_of};
 
 impl Reader<'_> {
     pub(super) fn integral(&mut self, count: usize, node: &Node, rest: &mut Rest) -> Read {
@@ -14,7 +14,7 @@ impl Reader<'_> {
         while position < rest.len()
             && (variables.len() < count
                 || self.is_note
-                    && rest[position].letter() == Some("d")
+                    && rest[position].old_name() == Some("d")
                     && differential_at(rest, position).is_some()
                     && node.is_bare())
         {
@@ -23,7 +23,7 @@ impl Reader<'_> {
                     // One fraction may hold the differentials of several integrals, the outermost last.
                     let (mut left, length) = (
                         rest[position..].iter().take(2).cloned().collect::<Vec<_>>(),
-                        if rest[position].letter().is_some() {
+                        if rest[position].old_name().is_some() {
                             2
                         } else {
                             1
@@ -71,7 +71,7 @@ impl Reader<'_> {
         if !is_next_integral
             && variables
                 .iter()
-                .filter_map(Node::letter)
+                .filter_map(Node::old_name)
                 .any(|letter| mentions(tail, letter))
             && (nodes.is_empty() || position == nodes.len() || tail[0].is_infix())
             || nodes.is_empty()
@@ -128,7 +128,7 @@ impl Reader<'_> {
                     between(body, lower, upper)
                 })
             }
-            (Some(region), None) => match spelling(region) {
+            (Some(region), None) => match old_spelling(region) {
                 text if text.starts_with(r"\mathbb{R}") && !text.contains('+') => {
                     Ok(over(body, Region::Space))
                 }
@@ -338,9 +338,9 @@ impl Reader<'_> {
 pub(super) fn differential_at(row: &[Node], position: usize) -> Option<&Node> {
     match &row[position..] {
         [d, variable, ..]
-            if d.letter() == Some("d")
+            if d.old_name() == Some("d")
                 && d.is_bare()
-                && variable.letter().is_some_and(|letter| letter != "d") =>
+                && variable.old_name().is_some_and(|letter| letter != "d") =>
         {
             Some(variable)
         }
@@ -362,7 +362,9 @@ fn differentials_in(row: &[Node]) -> usize {
     match &row[0].kind {
         Kind::Fraction(top, _) => top
             .rchunks_exact(2)
-            .take_while(|pair| pair[0].letter() == Some("d") && differential_at(pair, 0).is_some())
+            .take_while(|pair| {
+                pair[0].old_name() == Some("d") && differential_at(pair, 0).is_some()
+            })
             .count()
             .max(1),
         _ => 1,

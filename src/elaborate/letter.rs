@@ -12,7 +12,7 @@ use crate::notation::{Kind, Node};
 
 impl Reader<'_> {
     pub(super) fn letter(&mut self, node: &Node, rest: &mut Rest) -> Read {
-        let letter = node.letter().unwrap_or_default();
+        let letter = node.old_name().unwrap_or_default();
         let own = Name::new(letter);
         let is_taken = self.bound.contains(&own) || self.scope.declared.contains(&own);
         if !is_taken && let Some(special) = self.special_letter(letter, node, rest)? {
@@ -73,7 +73,7 @@ impl Reader<'_> {
             .usage
             .calls
             .get(name.text())
-            .map(|row| row.iter().filter_map(Node::letter).collect::<Vec<_>>());
+            .map(|row| row.iter().filter_map(Node::old_name).collect::<Vec<_>>());
         let mut letters = written.unwrap_or_else(|| {
             self.usage
                 .differentiated_by
@@ -99,13 +99,16 @@ impl Reader<'_> {
 
     /// A conjugate, a derivative or a transpose that is written as a mark on a letter.
     fn decorated(&mut self, node: &Node, named: &Named) -> Read<Option<Expr>> {
-        let letter = node.letter().unwrap_or_default();
+        let letter = node.old_name().unwrap_or_default();
         let inside = |accent: &str| letter.strip_prefix(accent)?.strip_suffix('}');
-        let unmarked = |reader: &mut Self, letter: &str| {
-            let kind = Kind::Letter(crate::notation::Letter {
-                name: letter.into(),
-                is_upright: false,
-            });
+        let unmarked = |reader: &mut Self, inner: &str| {
+            let under = node
+                .letter()
+                .and_then(|own| own.under(own.accents().next()?));
+            let kind = under
+                .filter(|_| inner != letter)
+                .or(node.letter())
+                .map_or(node.kind.clone(), Kind::italic);
             let named = reader.named(
                 &Node {
                     kind,
@@ -182,7 +185,7 @@ impl Reader<'_> {
 
     /// The letters that mean something unless the text says otherwise.
     fn special_letter(&mut self, letter: &str, node: &Node, rest: &mut Rest) -> Read<Option<Expr>> {
-        let is_upright = matches!(&node.kind, Kind::Letter(letter) if letter.is_upright);
+        let is_upright = node.is_upright();
         let is_plain = node.subscript.is_none() && node.primes == 0;
         let is_counter =
             self.usage.indices.contains(letter) || self.usage.ranges.contains_key(letter);

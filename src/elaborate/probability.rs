@@ -20,7 +20,7 @@ impl Reader<'_> {
         node: &Node,
         rest: &mut Rest,
     ) -> Read<Option<Expr>> {
-        let is_upright = matches!(&node.kind, Kind::Letter(letter) if letter.is_upright);
+        let is_upright = node.is_upright();
         let is_square = matches!(
             rest.first().map(|next| &next.kind),
             Some(Kind::Group(Bracket::Square, ..))
@@ -28,7 +28,7 @@ impl Reader<'_> {
         let inner = rest.first().and_then(Node::bracketed);
         let has_capital = inner.is_some_and(|row| {
             row.iter().any(|node| {
-                node.letter()
+                node.old_name()
                     .is_some_and(|name| name.chars().all(char::is_uppercase))
             })
         });
@@ -213,7 +213,7 @@ impl Reader<'_> {
         rest: &mut Rest,
     ) -> Read<Option<Expr>> {
         let is_conventional = matches!(
-            node.letter().or(node.word()),
+            node.old_name().or(node.word()),
             Some("p" | "q" | "P" | "Pr" | r"\mathbb{P}")
         );
         let Some(row) = rest
@@ -225,7 +225,7 @@ impl Reader<'_> {
         };
         let parts: Vec<&[Node]> = row.split(Node::is_separator).collect();
         let is_variable = |part: &&[Node]| {
-            part.first().is_some_and(|first| first.letter().is_some())
+            part.first().is_some_and(|first| first.old_name().is_some())
                 && (part.len() == 1 || part[1].relation().is_some())
         };
         let bar = row
@@ -236,7 +236,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         let argument = |reader: &mut Self, part: &[Node]| match part {
-            [only] if only.letter().is_some() && only.superscript.is_none() => {
+            [only] if only.old_name().is_some() && only.superscript.is_none() => {
                 let named = reader.named(only, true)?;
                 Ok(Expr::raw(Head::Symbol(named.name), named.indices))
             }

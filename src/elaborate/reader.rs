@@ -5,9 +5,10 @@ use super::scope::Scope;
 use super::usage::Usage;
 use crate::core::{Builtin, Expr, Head, Name};
 use crate::notation::{
-    Bracket, Fault, Kind, Node, Operator, Relation, known_commands, span_of, spelling, walk,
+    Bracket, Fault, Kind, Latex, Node, Operator, Relation, old_spelling, span_of, walk,
 };
 use crate::rational::Rational;
+use crate::report::english::syntax;
 use crate::span::Span;
 
 /// The largest expression, in nodes, once definitions are written out.
@@ -25,7 +26,7 @@ pub struct Unread {
     pub hint: Option<String>,
     /// Whether it is not well-formed, as opposed to not understood.
     pub is_syntax: bool,
-    pub is_unbalanced: bool,
+    pub fault: Option<Fault>,
 }
 
 impl Unread {
@@ -35,7 +36,7 @@ impl Unread {
             message: message.into(),
             hint: None,
             is_syntax: false,
-            is_unbalanced: false,
+            fault: None,
         }
     }
 
@@ -47,27 +48,15 @@ impl Unread {
     }
 
     pub(super) fn of_fault(fault: &Fault, span: Span) -> Unread {
-        match fault {
-            Fault::Other(message) => Unread::syntax(span, &**message),
-            Fault::Unbalanced(message) => Unread {
-                is_unbalanced: true,
-                ..Unread::syntax(span, &**message)
-            },
-            Fault::UnknownCommand(command) => {
-                let distance = |known: &str| strsim::damerau_levenshtein(known, command);
-                let near = known_commands()
-                    .filter(|known| known.len().abs_diff(command.len()) < 3 && command.len() > 3);
-                let nearest = near
-                    .map(|known| (distance(known), known))
-                    .min()
-                    .filter(|(distance, _)| *distance <= command.len() / 4);
-                let hint = nearest.map(|(_, known)| format!("did you mean `{known}`?"));
-                Unread {
-                    hint,
-                    ..Unread::syntax(span, format!("`{command}` is not a known command"))
-                }
-            }
+        Unread {
+            hint: syntax::hint(fault, &Latex),
+            fault: Some(fault.clone()),
+            ..Unread::syntax(span, syntax::message(fault, &Latex))
         }
+    }
+
+    pub fn has_fault(&self, test: fn(&Fault) -> bool) -> bool {
+        self.fault.as_ref().is_some_and(test)
     }
 }
 
@@ -329,7 +318,9 @@ impl<'a> Reader<'a> {
                         Operator::Dot => Builtin::Dot.of([left, right]),
                         Operator::Kronecker => Builtin::Kronecker.of([left, right]),
                         Operator::Hadamard => Builtin::Hadamard.of([left, right]),
-                        Operator::Modulo => &left - &right * (&left / &right).then(Builtin::Floor),
+                        Operator::Modulo | Operator::Modulus => {
+                            &left - &right * (&left / &right).then(Builtin::Floor)
+                        }
                         _ => return Err(unexpected(first)),
                     }
                 }
@@ -375,9 +366,9 @@ impl<'a> Reader<'a> {
             return Ok(first);
         };
         let is_tight = is_slash
-            && next.letter().is_some()
+            && next.old_name().is_some()
             && start[start.len() - rest.len() - 1].span.end + 1 >= next.span.start;
-        let subject = spelling(&start[..(start.len() - rest.len() + 1).min(3)]);
+        let subject = old_spelling(&start[..(start.len() - rest.len() + 1).min(3)]);
         Ok(if is_tight != (self.ask(Topic::Slash, &subject, 2) == 1) {
             first * self.run(rest)?
         } else {
@@ -455,13 +446,15 @@ impl<'a> Reader<'a> {
         let is_unit = |nodes: &[Node]| match nodes {
             [first, after @ ..] if after.first().is_none_or(|next| next.bracketed().is_none()) => {
                 match &first.kind {
-                    Kind::Letter(letter) if letter.is_upright => {
-                        !["e", "i", "j", "d"].contains(&&*letter.name)
+                    Kind::Letter {
+                        is_upright: true, ..
+                    } => !['e', 'i', 'j', 'd']
+                        .iter()
+                        .any(|glyph| first.is_letter(*glyph)),
+                    Kind::Letter { .. } if first.is_letter('μ') => {
+                        after.first().is_some_and(Node::is_upright)
                     }
-                    Kind::Letter(letter) if &*letter.name == "μ" => after.first().is_some_and(
-                        |next| matches!(&next.kind, Kind::Letter(unit) if unit.is_upright),
-                    ),
-                    Kind::Letter(letter) => &*letter.name == "Ω" && first.is_bare(),
+                    Kind::Letter { .. } => first.is_letter('Ω') && first.is_bare(),
                     Kind::Word(word) => {
                         !super::call::is_function_word(word)
                             && !word.starts_with("const")
@@ -486,7 +479,7 @@ impl<'a> Reader<'a> {
             length += 1 + usize::from(joins);
         }
         if length > 0 {
-            self.traits.units.push(spelling(&rest[..length]));
+            self.traits.units.push(old_spelling(&rest[..length]));
             // In `2 h 30 min` and `3 R 2` the next number is no factor.
             self.traits.is_guessed |= rest.get(length).is_some_and(|next| !next.is_infix());
         }

@@ -8,7 +8,7 @@ use super::setting::Trend;
 use super::shape::Shape;
 use super::usage::{Usage, call_key};
 use crate::core::{Expr, Head, Name};
-use crate::notation::{Bracket, Kind, Node, Operator, Relation, parse, span_of, spelling};
+use crate::notation::{Bracket, Kind, Node, Operator, Relation, old_spelling, parse, span_of};
 use crate::span::Span;
 
 /// Puts a statement, with its keyword, in force. Spans in an error are offsets into `statement`.
@@ -64,7 +64,7 @@ pub fn declare(scope: &mut Scope, usage: &Usage, statement: &str) -> Read<()> {
             .unwrap_or_default();
         let subjects = part(start, verb);
         let is_letter = |clause: &[Node]| {
-            clause.len() == 1 && (clause[0].letter().is_some() || clause[0].word().is_some())
+            clause.len() == 1 && (clause[0].old_name().is_some() || clause[0].word().is_some())
         };
         let clauses: Vec<&[Node]> = subjects.split(is_comma).collect();
         let first_subject = clauses
@@ -225,7 +225,7 @@ fn assume_clauses(scope: &mut Scope, usage: &Usage, clauses: &[&[Node]]) -> Read
             clause[position].relation(),
             Some(Relation::Less | Relation::LessOrEqual)
         );
-        let is_number = |part: &[Node]| part.iter().all(|node| node.letter().is_none());
+        let is_number = |part: &[Node]| part.iter().all(|node| node.old_name().is_none());
         let is_single = sign(&clause[position + 1..]).is_none();
         let shared = lower_bound
             .take()
@@ -278,17 +278,17 @@ pub fn assume(scope: &mut Scope, usage: &Usage, clause: &[Node]) -> Read<()> {
             })
     };
     let is_constant = |position: usize, node: &Node| {
-        matches!(node.letter(), Some("π" | "e"))
+        matches!(node.old_name(), Some("π" | "e"))
             && position > 0
             && clause.iter().any(|other| {
                 other
-                    .letter()
-                    .is_some_and(|letter| Some(letter) != node.letter())
+                    .old_name()
+                    .is_some_and(|letter| Some(letter) != node.old_name())
             })
-            && (position + 1 == clause.len() || node.letter() == Some("π"))
+            && (position + 1 == clause.len() || node.old_name() == Some("π"))
     };
     for (position, node) in clause.iter().enumerate() {
-        if let Some(letter) = node.letter().filter(|letter| {
+        if let Some(letter) = node.old_name().filter(|letter| {
             node.is_bare()
                 && is_side(position)
                 && !is_constant(position, node)
@@ -317,7 +317,7 @@ pub fn assume(scope: &mut Scope, usage: &Usage, clause: &[Node]) -> Read<()> {
         }
         [matrix, sign, zero]
             if sign.relation() == Some(Relation::Succeeds)
-                && spelling(std::slice::from_ref(zero)).contains('0') =>
+                && old_spelling(std::slice::from_ref(zero)).contains('0') =>
         {
             describe(
                 scope,
@@ -344,7 +344,7 @@ pub fn assume(scope: &mut Scope, usage: &Usage, clause: &[Node]) -> Read<()> {
             }
             let key = family
                 .word()
-                .or(family.letter())
+                .or(family.old_name())
                 .map(|key| if key == "N" { r"\mathcal{N}" } else { key })
                 .ok_or_else(unknown)?;
             let total =
@@ -382,7 +382,7 @@ fn membership(scope: &mut Scope, reader: &mut Reader, member: &Node, set: &[Node
             scope.assume(value.compare(relation, &end));
         }
     };
-    let sort = match (&set.kind, set.letter()) {
+    let sort = match (&set.kind, set.old_name()) {
         (
             _,
             Some(
@@ -393,7 +393,7 @@ fn membership(scope: &mut Scope, reader: &mut Reader, member: &Node, set: &[Node
             let marks: String = [&set.subscript, &set.superscript]
                 .into_iter()
                 .flatten()
-                .map(|script| spelling(script))
+                .map(|script| old_spelling(script))
                 .collect();
             if marks.contains(['+', '>']) || marks == "*" && letter == r"\mathbb{N}" {
                 bound(Relation::Greater, Expr::integer(0));
@@ -533,7 +533,7 @@ pub(super) fn definition(
         _ => return Err(malformed(span_of(head))),
     };
     let named = reader.named(letter, true)?;
-    if letter.letter().or(letter.word()).is_none()
+    if letter.old_name().or(letter.word()).is_none()
         || letter.superscript.is_some() && !named.took_superscript
     {
         return Err(malformed(letter.span));
@@ -543,7 +543,7 @@ pub(super) fn definition(
             !usage
                 .ranges
                 .values()
-                .any(|(_, last)| spelling(last) == index.text())
+                .any(|(_, last)| old_spelling(last) == index.text())
                 || super::sum::mentions(body, index.text())
                     && !super::sum::mentions(body, named.name.text())
         })
@@ -561,12 +561,12 @@ pub(super) fn definition(
         .flat_map(|row| row.split(Node::is_separator))
     {
         match parameter {
-            [only] if only.superscript.is_none() && only.letter().is_some() => {
+            [only] if only.superscript.is_none() && only.old_name().is_some() => {
                 parameters.push(reader.variable(only)?)
             }
             [only]
-                if only.letter().is_some()
-                    && only.superscript.as_deref().map(spelling).as_deref() == Some("2") =>
+                if only.old_name().is_some()
+                    && only.superscript.as_deref().map(old_spelling).as_deref() == Some("2") =>
             {
                 parameters.push(Name::new(&format!(
                     "{}^2",

@@ -4,12 +4,12 @@ use super::integral::differential_at;
 use super::reader::{Read, Reader, Rest, Unread, is_sign};
 use super::reading::Topic;
 use crate::core::{Approach, Builtin, Expr, Head, Name, Region};
-use crate::notation::{Big, Kind, Node, Operator, Relation, spelling, walk};
+use crate::notation::{Big, Kind, Node, Operator, Relation, old_spelling, walk};
 
 pub(super) fn mentions(row: &[Node], letter: &str) -> bool {
     let mut found = false;
     walk(row, &mut |row| {
-        found |= row.iter().any(|node| node.letter() == Some(letter))
+        found |= row.iter().any(|node| node.old_name() == Some(letter))
     });
     found
 }
@@ -20,7 +20,7 @@ fn binds(node: &Node, letter: &str) -> bool {
         && node
             .subscript
             .as_ref()
-            .is_some_and(|under| under[0].letter() == Some(letter))
+            .is_some_and(|under| under[0].old_name() == Some(letter))
 }
 
 /// Whether the letter occurs outside every sum, product and limit over it.
@@ -29,7 +29,7 @@ fn mentions_freely(row: &[Node], letter: &str) -> bool {
     row.iter().any(|node| {
         is_bound = binds(node, letter) || is_bound && !is_sign(node);
         !is_bound
-            && (node.letter() == Some(letter)
+            && (node.old_name() == Some(letter)
                 || node.rows().any(|inner| mentions_freely(inner, letter)))
     })
 }
@@ -67,7 +67,7 @@ impl Reader<'_> {
     /// The name of a variable that an operator binds.
     pub(super) fn variable(&mut self, node: &Node) -> Read<Name> {
         let named = self.named(node, true)?;
-        if node.letter().is_none()
+        if node.old_name().is_none()
             || !named.indices.is_empty()
             || node.superscript.is_some() && !named.took_superscript
         {
@@ -216,7 +216,7 @@ impl Reader<'_> {
             walk(&rest[..term_length(rest)], &mut |row| {
                 index = index.or(row
                     .iter()
-                    .filter_map(|node| node.subscript.as_ref()?.first()?.letter())
+                    .filter_map(|node| node.subscript.as_ref()?.first()?.old_name())
                     .next());
             });
             return Ok(vec![open(Name::new(index.ok_or_else(unclear)?))]);
@@ -280,7 +280,7 @@ impl Reader<'_> {
                 [[index], first],
                 [relation @ (Relation::GreaterOrEqual | Relation::Greater)],
                 None,
-            ) if first.iter().all(|node| node.letter().is_none()) => {
+            ) if first.iter().all(|node| node.old_name().is_none()) => {
                 let first =
                     self.counting(first)? + Expr::integer((*relation == Relation::Greater).into());
                 vec![Range {
@@ -289,7 +289,7 @@ impl Reader<'_> {
                 }]
             }
             ([[index], [other]], [relation @ (Relation::Unequal | Relation::Less)], upper)
-                if other.letter().is_some() =>
+                if other.old_name().is_some() =>
             {
                 let (index, other) = (self.variable(index)?, self.variable(other)?);
                 let ends = upper.map(|last| (Expr::integer(1), last));
@@ -342,7 +342,7 @@ impl Reader<'_> {
                     .any(|family| mentions(rest, family));
                 let count = Expr::symbol(&Name::new(&format!(
                     "#|{}|",
-                    spelling(set).replace(['\\', '{', '}', '_'], "")
+                    old_spelling(set).replace(['\\', '{', '}', '_'], "")
                 )));
                 vec![Range {
                     ends: (!is_outcome).then(|| (Expr::integer(1), count)),

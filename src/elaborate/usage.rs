@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, spelling, walk};
+use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, old_spelling, walk};
 
 type Letters = FxHashSet<Arc<str>>;
 
@@ -37,7 +37,11 @@ impl Usage {
         let mut usage = Usage::default();
         for formula in formulas.clone() {
             // A letter that the prose mentions alone may be anything.
-            if formula.len() > 1 || formula.first().is_some_and(|only| only.letter().is_none()) {
+            if formula.len() > 1
+                || formula
+                    .first()
+                    .is_some_and(|only| only.old_name().is_none())
+            {
                 usage.note_row(formula);
             }
             let mut start = formula
@@ -48,7 +52,7 @@ impl Usage {
                 && sign.relation().is_some_and(Relation::is_equality)
                 && brackets.bracketed().is_some_and(|row| {
                     row.iter()
-                        .all(|node| node.letter().is_some() || node.is_separator())
+                        .all(|node| node.old_name().is_some() || node.is_separator())
                 })
             {
                 usage.heads.extend(name(letter));
@@ -76,7 +80,8 @@ impl Usage {
             match &node.kind {
                 Kind::Big(Big::Sum | Big::Product) => self.note_sum(node),
                 Kind::Word(word) => self.has_complex_parts |= ["Re", "Im"].contains(&&**word),
-                Kind::Letter(letter) => {
+                Kind::Letter { .. } => {
+                    let name: Arc<str> = node.old_name().unwrap_or_default().into();
                     match next
                         .filter(|next| is_argument_list(node, next))
                         .and_then(Node::bracketed)
@@ -88,7 +93,7 @@ impl Usage {
                         ),
                         None if next.is_some_and(|next| next.bracketed().is_some())
                             && node.superscript.is_none() => {}
-                        None => drop(self.values.insert(letter.name.clone())),
+                        None => drop(self.values.insert(name.clone())),
                     }
                 }
                 Kind::Fraction(_, bottom) if is_differential(&bottom[0]) => {
@@ -103,18 +108,18 @@ impl Usage {
                 _ => {}
             }
             let is_capital = |node: &Node| {
-                node.letter()
+                node.old_name()
                     .is_some_and(|name| name.chars().all(char::is_uppercase))
             };
             let is_matrix = |node: &Node| {
                 is_capital(node)
                     || node
-                        .letter()
+                        .old_name()
                         .is_some_and(|name| name.starts_with(r"\mathbf"))
             };
             self.has_transposing_prime |= node.primes == 1
                 && next.is_some_and(|next| {
-                    is_matrix(next) || is_matrix(node) && next.letter().is_some()
+                    is_matrix(next) || is_matrix(node) && next.old_name().is_some()
                 })
                 && row
                     .get(position + 2)
@@ -145,7 +150,7 @@ impl Usage {
                 {
                     self.note_row(inner);
                 }
-                if is(&node.superscript) && inner.iter().all(|node| node.letter() != Some("T")) {
+                if is(&node.superscript) && inner.iter().all(|node| node.old_name() != Some("T")) {
                     self.note_scalars(inner);
                 }
             }
@@ -227,26 +232,28 @@ impl Usage {
 
 fn name(node: &Node) -> Option<Arc<str>> {
     match &node.kind {
-        Kind::Letter(letter) if !letter.is_upright => Some(letter.name.clone()),
+        Kind::Letter {
+            is_upright: false, ..
+        } => node.old_name().map(Arc::from),
         _ => None,
     }
 }
 
 /// A function's letter with its subscript.
 pub fn call_key(node: &Node) -> Arc<str> {
-    match (node.letter(), &node.subscript) {
-        (Some(letter), Some(script)) => format!("{letter}_{{{}}}", spelling(script)).into(),
+    match (node.old_name(), &node.subscript) {
+        (Some(letter), Some(script)) => format!("{letter}_{{{}}}", old_spelling(script)).into(),
         (letter, _) => letter.or(node.word()).unwrap_or_default().into(),
     }
 }
 
 pub fn is_differential(node: &Node) -> bool {
-    matches!(node.kind, Kind::Partial) || node.letter() == Some("d") && node.subscript.is_none()
+    matches!(node.kind, Kind::Partial) || node.old_name() == Some("d") && node.subscript.is_none()
 }
 
 /// `T`, `\top` and the like, as a whole superscript.
 pub fn is_transpose_mark(script: &[Node]) -> bool {
-    matches!(script, [only] if only.operator() == Some(Operator::Transpose) || matches!(only.letter(), Some("T" | r"\mathbf{T}")))
+    matches!(script, [only] if only.operator() == Some(Operator::Transpose) || matches!(only.old_name(), Some("T" | r"\mathbf{T}")))
 }
 
 /// Whether nobody would write these brackets for a product.
@@ -256,11 +263,11 @@ fn is_argument_list(letter: &Node, brackets: &Node) -> bool {
     };
     let is_single = match &**inner {
         [only] => {
-            only.letter().is_some() && only.superscript.is_none()
+            only.old_name().is_some() && only.superscript.is_none()
                 || matches!(only.kind, Kind::Number(_)) && only.is_bare()
         }
         [function, _] => {
-            function.letter().is_some()
+            function.old_name().is_some()
                 && inner[1].bracketed().is_some_and(|inner| inner.len() == 1)
         }
         _ => false,

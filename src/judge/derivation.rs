@@ -7,7 +7,10 @@ use rayon::prelude::*;
 use crate::core::{Expr, Fingerprinter, Head, Name};
 use crate::document::{Document, Item, Mapped, Section, Skip, read_deriv};
 use crate::elaborate::{Ranks, Reader, Reading, Scope, Traits, Unread, Usage, assume, declare};
-use crate::notation::{Chain, Joint, Kind, Node, Relation, Row, parse, split_chains};
+use crate::notation::{
+    Annotated, Chain, Joint, Kind, Latex, Layout, Node, Notation, Relation, Row, has_modulus,
+    parse, split_chains,
+};
 use crate::outcome::{Problem, Step};
 use crate::span::Span;
 
@@ -19,6 +22,8 @@ pub struct Derivation {
     pub span: Span,
     /// Of its text after expansion, and of the statements that it inherits.
     pub fingerprint: u128,
+    /// The formulas that name a modulus.
+    pub congruences: Vec<Arc<Mapped>>,
     pub runs: Vec<Run>,
     pub usage: Usage,
     pub ranks: Ranks,
@@ -217,10 +222,15 @@ fn problem(text: &Mapped, unread: Unread) -> Problem {
 fn build(section: Section, is_declared: bool, preamble: &Preamble) -> (Derivation, Scope) {
     let texts = || section.items.iter().filter_map(text_of);
     let row = |item: &Item| match item {
-        Item::Statement(text) => parse(&without_words(text.text())),
-        _ => parse(text_of(item).map_or("", Mapped::text)),
+        Item::Statement(text) => Latex.parse_annotated(&without_words(text.text())),
+        _ => Latex.parse_annotated(text_of(item).map_or("", Mapped::text)),
     };
-    let rows: Vec<Row> = section.items.par_iter().with_min_len(64).map(row).collect();
+    let layout = if is_declared {
+        Layout::Strict
+    } else {
+        Layout::Loose
+    };
+    let rows: Vec<Annotated> = section.items.par_iter().with_min_len(64).map(row).collect();
     let mut derivation = Derivation {
         title: section.title.clone(),
         is_declared,
@@ -230,7 +240,7 @@ fn build(section: Section, is_declared: bool, preamble: &Preamble) -> (Derivatio
             preamble.fingerprint,
             is_declared,
         )),
-        usage: Usage::of(rows.iter().map(|row| &**row)).after(&preamble.usage),
+        usage: Usage::of(rows.iter().map(|formula| &*formula.row)).after(&preamble.usage),
         ..Derivation::default()
     };
     let mut scope = preamble.scope.clone();
@@ -262,8 +272,11 @@ fn build(section: Section, is_declared: bool, preamble: &Preamble) -> (Derivatio
                     .skips
                     .extend(formula.skip.map(|skip| (whole(&formula.text), skip)));
                 let text = Arc::new(formula.text);
-                let is_garbled = !is_declared && is_garbled(text.text());
-                for mut chain in split_chains(&row, is_declared) {
+                if has_modulus(&row.row) {
+                    derivation.congruences.push(text.clone());
+                }
+                let is_garbled = !is_declared && Latex.is_garbled(text.text());
+                for mut chain in split_chains(&row, layout) {
                     chain
                         .sides
                         .iter_mut()
@@ -286,37 +299,6 @@ fn build(section: Section, is_declared: bool, preamble: &Preamble) -> (Derivatio
     }
     derivation.finish(&scope);
     (derivation, scope)
-}
-
-/// Copying a typeset page puts its glyphs beside its source: one symbol is there as a character and as a command.
-fn is_garbled(formula: &str) -> bool {
-    let twins = [
-        ('∫', "int"),
-        ('∑', "sum"),
-        ('∞', "infty"),
-        ('∣', "mid"),
-        ('−', "frac"),
-        ('∂', "partial"),
-        ('→', "to"),
-    ];
-    let command = |character: char| {
-        crate::notation::greek_command(character).or_else(|| {
-            twins
-                .iter()
-                .find(|(own, _)| *own == character)
-                .map(|(_, command)| *command)
-        })
-    };
-    let mut characters: Vec<char> = formula
-        .chars()
-        .filter(|character| !character.is_ascii())
-        .collect();
-    characters.sort_unstable();
-    characters.dedup();
-    characters
-        .into_iter()
-        .filter_map(command)
-        .any(|command| formula.contains(&format!("\\{command}")))
 }
 
 /// A statement without its keywords, which would otherwise count as products of letters.
@@ -487,8 +469,8 @@ fn integration_letters(members: &[Member]) -> Vec<Name> {
                 .any(|node| matches!(node.kind, Kind::Big(crate::notation::Big::Integral(_))));
             for name in row
                 .windows(2)
-                .filter(|pair| has_integral && pair[0].letter() == Some("d"))
-                .filter_map(|pair| pair[1].letter())
+                .filter(|pair| has_integral && pair[0].old_name() == Some("d"))
+                .filter_map(|pair| pair[1].old_name())
                 .map(Name::new)
             {
                 letters.retain(|known| *known != name);

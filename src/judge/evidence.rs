@@ -140,7 +140,9 @@ impl<'a> Evidence<'a> {
     /// The verdict on a step that an edit mends under the hypothesis of `failing`.
     pub fn verdict_with(&self, failing: &Failing, mend: &Mend) -> Option<Verdict> {
         let (is_pen_slip, rules) = (mend.edit.is_slip_of_the_pen(), &failing.hypothesis.rules);
-        let is_telling = !self.has_unknowns || is_pen_slip || mend.edit.rank > 1 && self.size > 20;
+        let is_telling = !self.has_unknowns
+            || is_pen_slip
+            || mend.edit.rank > crate::repair::Rank::VeryLikely && self.size > 20;
         let is_inner = self.role == Role::Claiming && !self.is_lone && self.size >= 3;
         let is_long = self.size >= 14 && !self.has_unknowns && rules.is_empty();
         let is_remote = |rule: &Rule| {
@@ -158,8 +160,9 @@ impl<'a> Evidence<'a> {
             });
         }
         // Another letter for one that stands alone is what an unstated substitution looks like.
-        let is_renaming =
-            !self.lopsided.is_empty() && mend.edit.label == "this letter" && self.size < 15;
+        let is_renaming = !self.lopsided.is_empty()
+            && mend.edit.kind == crate::repair::EditKind::Letter
+            && self.size < 15;
         let is_solid = self.role != Role::Posing
             && self.size >= 8
             && !self.has_unknowns

@@ -7,7 +7,7 @@ use super::Context;
 use super::derivation::{Member, Run};
 use crate::core::Expr;
 use crate::decide::{Decision, Effort};
-use crate::notation::{Arrow, Joint, Kind as NodeKind, Node, Relation, span_of, spelling};
+use crate::notation::{Arrow, Joint, Kind as NodeKind, Node, Relation, old_spelling, span_of};
 use crate::outcome::{Side, Step, Verdict};
 use crate::span::Span;
 
@@ -33,7 +33,9 @@ impl Tie {
     pub fn latex(self) -> &'static str {
         match self {
             Tie::Relation(relation) => relation.latex(),
-            Tie::Arrow(arrow) => arrow.latex(),
+            Tie::Arrow(arrow) => {
+                crate::notation::Notation::arrow_sign(&crate::notation::Latex, arrow)
+            }
         }
     }
 }
@@ -139,7 +141,7 @@ pub fn posed(context: Context, run_index: usize, is_premise: bool) -> Member {
     let mut is_uncertain = false;
     for run in [first].into_iter().chain(companions) {
         let solves_the_same = run.members[0].row.is_empty()
-            || spelling(&run.members[0].row) == spelling(&first.members[0].row);
+            || old_spelling(&run.members[0].row) == old_spelling(&first.members[0].row);
         let is_equation = run.signs.iter().all(|(relation, _)| relation.is_equality());
         let is_alternative =
             run.joint == Joint::Or || is_equation && solves_the_same && run.joint != Joint::And;

@@ -8,10 +8,15 @@ use crate::core::Expr;
 use crate::decide::{Claim, Decision, Effort, Failure, Kind};
 use crate::document::stored_form;
 use crate::flint::Ball;
-use crate::notation::{Arrow, Kind as NodeKind, Node, Relation, parse};
+use crate::notation::{
+    Arrow, Kind as NodeKind, Latex, Node, Notation, Relation, Sources, TextEdit,
+};
 use crate::numeric::{Budget, Fault, decimal};
 use crate::outcome::{Fix, Step, Verdict};
-use crate::repair::{Discrepancy, Edit, differences, edits, missing_assumption, plot};
+use crate::repair::{
+    Discrepancy, Edit, EditKind, Mismatch, Rank, differences, edits, missing_assumption, plot,
+};
+use crate::report::english::edit::label;
 use crate::span::Span;
 
 /// The work on the edits of one step.
@@ -22,26 +27,26 @@ const POSING: i64 = 6;
 /// How far a search for an edit goes.
 #[derive(Clone, Copy)]
 pub struct Reach {
-    worst_rank: u8,
+    worst_rank: Rank,
     work: i64,
 }
 
 impl Reach {
     pub const SLIPS_OF_THE_PEN: Reach = Reach {
-        worst_rank: 1,
+        worst_rank: Rank::VeryLikely,
         work: WORK / 4,
     };
     /// The edits that count as evidence of a slip.
     pub const SMALL_EDITS: Reach = Reach {
-        worst_rank: 3,
+        worst_rank: Rank::Plausible,
         work: WORK / 4,
     };
     pub const SMALL_EDITS_OF_A_LONG_FORMULA: Reach = Reach {
-        worst_rank: 3,
+        worst_rank: Rank::Plausible,
         work: WORK,
     };
     pub const ALL_EDITS: Reach = Reach {
-        worst_rank: u8::MAX,
+        worst_rank: Rank::LastResort,
         work: WORK,
     };
 }
@@ -58,6 +63,7 @@ pub struct Failing {
 pub struct Mend {
     pub side: usize,
     pub edit: Edit,
+    rendered: TextEdit,
     row: Vec<Node>,
     pub is_only: bool,
 }
@@ -156,7 +162,7 @@ pub fn find_mend(
         budget: &budget,
         effort: link.effort(),
     };
-    if reach.worst_rank < u8::MAX
+    if reach.worst_rank < Rank::LastResort
         && !failing.claim.setting.shapes.is_empty()
         && probe.is_unaffordable()
     {
@@ -183,14 +189,14 @@ pub fn find_mend(
                 -difference
             }
         });
-        let proposed = edits(
-            &own.row,
-            own.text.text(),
-            (&other.row, other.text.text()),
-            factor.as_ref(),
-            term.as_ref(),
-            !failing.claim.setting.shapes.is_empty(),
-        );
+        let mismatch = Mismatch {
+            side: &own.row,
+            other_side: &other.row,
+            factor: factor.as_ref(),
+            term: term.as_ref(),
+            has_matrices: !failing.claim.setting.shapes.is_empty(),
+        };
+        let proposed = edits(mismatch, &Latex);
         candidates.extend(
             proposed
                 .into_iter()
@@ -199,19 +205,25 @@ pub fn find_mend(
         );
     }
     let first_side = candidates.first()?.0;
-    candidates.sort_by_key(|(side, edit)| edit.rank + u8::from(*side != first_side));
+    candidates.sort_by_key(|(side, edit)| {
+        if *side == first_side {
+            edit.rank
+        } else {
+            edit.rank.demoted()
+        }
+    });
     let (mut found, mut meanings): (Vec<Mend>, Vec<[Expr; 2]>) = (Vec::new(), Vec::new());
     for (side, edit) in candidates {
         // Rivals are sought only among edits that are about as likely.
         if budget.spend(POSING * size, "edits").is_err()
             || found
                 .first()
-                .is_some_and(|best| edit.rank > best.edit.rank + 1 || side != best.side)
+                .is_some_and(|best| edit.rank > best.edit.rank.demoted() || side != best.side)
         {
             break;
         }
         let Ok(claims) = link
-            .with_row(side, edit.apply(&link.sides[side].row))
+            .with_row(side, edit.change.apply(&link.sides[side].row))
             .pose(&failing.hypothesis)
         else {
             continue;
@@ -226,21 +238,22 @@ pub fn find_mend(
         }
         // What counts is the text as it would be after the edit.
         let (member, text) = (&link.sides[side], link.sides[side].text.text());
-        let whole = member.span.join(edit.span);
+        let sources = Sources {
+            changed_side: text,
+            other_side: link.sides[1 - side].text.text(),
+        };
+        let rendered = Latex.render(&edit.change, sources);
+        let whole = member.span.join(rendered.span);
         let edited = format!(
             "{}{}{}",
-            &text[whole.start..edit.span.start],
-            edit.new,
-            &text[edit.span.end..whole.end]
+            &text[whole.start..rendered.span.start],
+            rendered.new,
+            &text[rendered.span.end..whole.end]
         );
-        let row: Vec<Node> = parse(&edited)
+        let row: Vec<Node> = Latex
+            .parse(&edited)
             .iter()
-            .filter(|node| {
-                !matches!(
-                    node.kind,
-                    NodeKind::Align | NodeKind::Gap | NodeKind::RowBreak
-                )
-            })
+            .filter(|node| !node.is_layout())
             .cloned()
             .collect();
         if holds(&link.with_row(side, row.clone()), &failing.hypothesis) {
@@ -248,6 +261,7 @@ pub fn find_mend(
             found.push(Mend {
                 side,
                 edit,
+                rendered,
                 row,
                 is_only: true,
             });
@@ -364,8 +378,8 @@ fn fix(
     let link = &links[position];
     let member = &link.sides[mend.side];
     let (span, old) = (
-        member.text.origin(mend.edit.span),
-        &member.text.text()[mend.edit.span.range()],
+        member.text.origin(mend.rendered.span),
+        &member.text.text()[mend.rendered.span.range()],
     );
     // Text that a macro produced cannot be edited in place.
     let stored = link.context.file.get(span.range())?;
@@ -397,14 +411,14 @@ fn fix(
         }
         _ => "this step holds".to_owned(),
     };
-    let new = mend.edit.new.trim();
+    let new = mend.rendered.new.trim();
     let change = match () {
         () if new.is_empty() => format!("without `{}`", old.trim()),
         () if new.len() > 60 || new.contains('\n') => "with this mended".to_owned(),
         () if old.is_empty() => format!("with `{new}` added here"),
         () => format!("with `{new}` here"),
     };
-    let new = stored_form(&mend.edit.new, link.context.format);
+    let new = stored_form(&mend.rendered.new, link.context.format);
     // Many edits mend an inequality or an arrow, and the first side of a chain is what the author set out from.
     let is_doubtful = link.relation().is_none_or(Relation::is_inequality)
         || mend.side == 0 && link.position == 0
@@ -415,7 +429,7 @@ fn fix(
     Some(Fix {
         span,
         new,
-        label: mend.edit.label.to_owned(),
+        label: label(mend.edit.kind).to_owned(),
         message: format!("{change}, {outcome}"),
         is_only: mend.is_only && !breaks_neighbour && !is_doubtful,
     })
@@ -446,7 +460,7 @@ fn other_sign(link: &Link, failing: &Failing) -> Option<Fix> {
     Some(Fix {
         span: link.sign,
         new,
-        label: "this sign".to_owned(),
+        label: label(EditKind::Sign).to_owned(),
         message: format!("with `{}` here, this step holds", tie.latex()),
         is_only: false,
     })
@@ -499,7 +513,7 @@ fn other_digits(link: &Link, failing: &Failing) -> Option<Fix> {
     holds(&link.with_row(1, row), &failing.hypothesis).then(|| Fix {
         span: member.text.origin(node.core),
         new,
-        label: "these digits".to_owned(),
+        label: label(EditKind::Digits).to_owned(),
         message,
         is_only: false,
     })

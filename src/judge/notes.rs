@@ -11,7 +11,7 @@ use super::search::{Depth, Miss, Outcome, search};
 use super::weigh::Case;
 use crate::core::{Expr, Head};
 use crate::decide::{Decision, Effort};
-use crate::notation::{Arrow, Joint, Operator, Relation};
+use crate::notation::{Arrow, Fault, Joint, Latex, Notation, Operator, Relation};
 use crate::numeric::Budget;
 use crate::outcome::{Step, Verdict};
 use std::borrow::Cow;
@@ -141,16 +141,18 @@ fn confirm(link: &Link) -> (Step, Option<Box<Miss>>) {
             },
             doubt,
         ),
-        Outcome::Unread(unread) if unread.is_unbalanced && is_malformed(link) => (
-            link.step(
-                Verdict::Suspect,
-                format!("the formula is malformed: {}", unread.message),
-            ),
-            None,
-        ),
+        Outcome::Unread(unread) if unread.has_fault(Fault::is_unbalanced) && is_malformed(link) => {
+            (
+                link.step(
+                    Verdict::Suspect,
+                    format!("the formula is malformed: {}", unread.message),
+                ),
+                None,
+            )
+        }
         Outcome::Unread(_) if role == Role::Naming => (given(), None),
         Outcome::Unread(unread) => {
-            let advice = if unread.message.contains("known command") {
+            let advice = if unread.has_fault(Fault::is_unknown_command) {
                 ": define the macro, or name its file under `macros` in deriv.toml"
             } else {
                 ""
@@ -170,11 +172,10 @@ fn confirm(link: &Link) -> (Step, Option<Box<Miss>>) {
 /// Whether the chain is a congruence, which is true or false only modulo something.
 fn is_congruence(link: &Link) -> bool {
     let is_modulus = |member: &super::derivation::Member| {
-        let text = member.text.text();
-        text.contains("mod")
-            && ["\\pmod", "\\mod", "{mod", "{ mod", "(mod"]
-                .iter()
-                .any(|mark| text.contains(mark))
+        let congruences = &link.context.derivation.congruences;
+        congruences
+            .iter()
+            .any(|text| std::sync::Arc::ptr_eq(text, &member.text))
             || member
                 .row
                 .iter()
@@ -191,11 +192,7 @@ fn is_malformed(link: &Link) -> bool {
             .derivation
             .likeliest(link.run, member)
             .as_ref()
-            .is_err_and(|unread| {
-                unread.is_unbalanced
-                    && !unread.message.contains("`{`")
-                    && !unread.message.contains("`}`")
-            })
+            .is_err_and(|unread| unread.has_fault(Fault::is_unbalanced_visible_bracket))
     };
     let odd = link
         .run
@@ -203,15 +200,12 @@ fn is_malformed(link: &Link) -> bool {
         .iter()
         .filter(|member| is_odd(member))
         .count();
-    let text = link.sides[1].text.text();
-    let is_unbalanced = text.matches(['(', '[']).count() != text.matches([')', ']']).count();
     link.run.is_display
         && link.relation().is_some()
         && odd == 1
         && is_odd(&link.sides[1])
-        && is_unbalanced
+        && Latex.has_uneven_brackets(link.sides[1].text.text())
         && !link.sides[1].is_uncertain
-        && !text.contains("angle")
 }
 
 /// The step from the equation before to this one, where no arrow joins them.

@@ -49,7 +49,7 @@ pub(super) fn role(link: &Link) -> Role {
         .iter()
         .any(|side| side.is_none_or(|side| !side.free_names().is_empty() || side.any(is_name)));
     match () {
-        () if relation == Relation::Defines
+        () if matches!(relation, Relation::Defines | Relation::Posed)
             || is_first && is_plain_name(left) && !relation.is_inequality() =>
         {
             Role::Naming

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 
+use super::fault::Fault;
+use super::numeral::Numeral;
+use super::signs::{Arrow, Big, Bracket, Facing, Operator, Relation};
+use crate::core::{Accent, Letter};
 use crate::span::Span;
 
 /// Things written side by side.
@@ -21,10 +25,13 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum Kind {
-    /// Digits, with a point or commas as written.
-    Number(Arc<str>),
-    Letter(Letter),
-    /// An upright word: `\sin`, `\operatorname{tr}`, `\text{const}`.
+    Number(Numeral),
+    /// A bold or blackboard 0 or 1 is a letter too.
+    Letter {
+        letter: Letter,
+        is_upright: bool,
+    },
+    /// An upright word, such as `sin`, `tr` or `const`.
     Word(Arc<str>),
     /// Prose.
     Text(Arc<str>),
@@ -37,7 +44,7 @@ pub enum Kind {
     Binomial(Row, Row),
     Root(Option<Row>, Row),
     /// An accent over more than a letter.
-    Accent(&'static str, Row),
+    Accent(Accent, Row),
     Grid(Vec<Vec<Row>>),
     Cases(Vec<Vec<Row>>),
     /// A bracket or bar before pairing. Afterwards only bars remain: separators and evaluation bars.
@@ -59,104 +66,23 @@ pub enum Kind {
     Error(Fault),
 }
 
-/// A letter with its accents and font, spelt as in `λ` or `\hat{\mathbf{x}}`.
-#[derive(Clone, Debug)]
-pub struct Letter {
-    pub name: Arc<str>,
-    pub is_upright: bool,
-}
+impl Kind {
+    /// A letter in the slanted type that formulas use by default.
+    pub fn italic(letter: Letter) -> Kind {
+        Kind::Letter {
+            letter,
+            is_upright: false,
+        }
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Plus,
-    Minus,
-    PlusMinus,
-    MinusPlus,
-    Dot,
-    Cross,
-    Star,
-    Slash,
-    Divide,
-    Kronecker,
-    Hadamard,
-    Modulo,
-    Factorial,
-    Percent,
-    Circle,
-    Transpose,
-    Dagger,
-    Prime,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Relation {
-    Equal,
-    Identical,
-    Defines,
-    Approximate,
-    Proportional,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Unequal,
-    In,
-    Distributed,
-    Tends,
-    /// Tends from below.
-    Rises,
-    /// Tends from above.
-    Falls,
-    /// `A \succ 0`: positive definite.
-    Succeeds,
-    /// A relation that is never judged, such as `\ll` or `\subset`.
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Arrow {
-    Equivalent,
-    Implies,
-    Follows,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Big {
-    Sum,
-    Product,
-    /// That many integral signs.
-    Integral(u8),
-    Limit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bracket {
-    Round,
-    Square,
-    Curly,
-    Angle,
-    Floor,
-    Ceiling,
-    Bar,
-    DoubleBar,
-    /// TeX's braces, and `\left.`.
-    Invisible,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Facing {
-    Opens,
-    Closes,
-    Either,
-}
-
-/// Why a piece of a formula cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
-    UnknownCommand(Arc<str>),
-    /// Brackets that do not pair up.
-    Unbalanced(Arc<str>),
-    Other(Arc<str>),
+    /// Whether it is a relation sign or an arrow that makes a step.
+    pub fn is_step_sign(&self) -> bool {
+        match self {
+            Kind::Relation(relation) => relation.is_step(),
+            Kind::Arrow(_) => true,
+            _ => false,
+        }
+    }
 }
 
 impl Node {
@@ -175,9 +101,32 @@ impl Node {
         self.subscript.is_none() && self.superscript.is_none() && self.primes == 0
     }
 
-    pub fn letter(&self) -> Option<&str> {
+    pub fn letter(&self) -> Option<Letter> {
+        match self.kind {
+            Kind::Letter { letter, .. } => Some(letter),
+            _ => None,
+        }
+    }
+
+    /// Whether it is this letter, with neither a font nor an accent. It may be upright, and may have scripts.
+    pub fn is_letter(&self, glyph: char) -> bool {
+        self.letter() == Some(Letter::plain(glyph))
+    }
+
+    /// Whether it is a letter in upright type.
+    pub fn is_upright(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Letter {
+                is_upright: true,
+                ..
+            }
+        )
+    }
+
+    pub fn numeral(&self) -> Option<&Numeral> {
         match &self.kind {
-            Kind::Letter(letter) => Some(&letter.name),
+            Kind::Number(numeral) => Some(numeral),
             _ => None,
         }
     }
@@ -203,7 +152,12 @@ impl Node {
         }
     }
 
-    /// The content of round, square or curly brackets, or of braces.
+    /// Whether it only places what is around it: a gap, an alignment point or a row break.
+    pub fn is_layout(&self) -> bool {
+        matches!(self.kind, Kind::Gap | Kind::Align | Kind::RowBreak)
+    }
+
+    /// The content of round, square, curly or invisible brackets.
     pub fn bracketed(&self) -> Option<&Row> {
         match &self.kind {
             Kind::Group(
@@ -271,60 +225,6 @@ impl Node {
     }
 }
 
-impl Relation {
-    pub fn latex(self) -> &'static str {
-        match self {
-            Relation::Equal => "=",
-            Relation::Identical => r"\equiv",
-            Relation::Defines => ":=",
-            Relation::Approximate => r"\approx",
-            Relation::Proportional => r"\propto",
-            Relation::Less => "<",
-            Relation::LessOrEqual => r"\le",
-            Relation::Greater => ">",
-            Relation::GreaterOrEqual => r"\ge",
-            Relation::Unequal => r"\ne",
-            Relation::In => r"\in",
-            Relation::Distributed => r"\sim",
-            Relation::Tends | Relation::Rises | Relation::Falls => r"\to",
-            Relation::Succeeds => r"\succ",
-            Relation::Other => r"\bowtie",
-        }
-    }
-
-    pub fn is_equality(self) -> bool {
-        matches!(
-            self,
-            Relation::Equal | Relation::Identical | Relation::Defines
-        )
-    }
-
-    pub fn is_inequality(self) -> bool {
-        use Relation::*;
-        matches!(
-            self,
-            Less | LessOrEqual | Greater | GreaterOrEqual | Unequal
-        )
-    }
-
-    /// Whether a sign of this kind makes a step.
-    pub fn is_step(self) -> bool {
-        self.is_equality()
-            || self.is_inequality()
-            || matches!(self, Relation::Approximate | Relation::Proportional)
-    }
-}
-
-impl Arrow {
-    pub fn latex(self) -> &'static str {
-        match self {
-            Arrow::Equivalent => r"\iff",
-            Arrow::Implies => r"\implies",
-            Arrow::Follows => r"\impliedby",
-        }
-    }
-}
-
 pub fn span_of(row: &[Node]) -> Span {
     row.first()
         .zip(row.last())
@@ -340,47 +240,13 @@ pub fn walk<'a>(row: &'a [Node], visit: &mut impl FnMut(&'a [Node])) {
         .for_each(|inner| walk(inner, visit));
 }
 
-/// A spelling that is the same for rows that look the same. It serves as a name for what has no other meaning.
-pub fn spelling(row: &[Node]) -> String {
-    let mut text = String::new();
-    for node in row {
-        match &node.kind {
-            Kind::Number(plain) | Kind::Letter(Letter { name: plain, .. }) => text.push_str(plain),
-            Kind::Word(word) | Kind::Text(word) => text.push_str(word),
-            Kind::Operator(Operator::Plus) => text.push('+'),
-            Kind::Operator(Operator::Minus) => text.push('-'),
-            Kind::Operator(Operator::Star) => text.push('*'),
-            Kind::Operator(Operator::Dot) => text.push('·'),
-            Kind::Operator(Operator::Slash) => text.push('/'),
-            Kind::Operator(operator) => text += &format!("{operator:?}"),
-            Kind::Relation(relation) => text.push_str(relation.latex()),
-            Kind::Comma | Kind::Semicolon => text.push(','),
-            Kind::Fence(..) => text.push('|'),
-            Kind::Infinity => text.push('∞'),
-            Kind::Dots => text.push('…'),
-            Kind::Group(Bracket::Bar | Bracket::DoubleBar, _, row) => {
-                text += &format!("|{}|", spelling(row))
-            }
-            Kind::Group(_, _, row) => text += &format!("({})", spelling(row)),
-            Kind::Fraction(top, bottom) => {
-                text += &format!("({})/({})", spelling(top), spelling(bottom))
-            }
-            Kind::Accent(accent, row) => text += &format!("\\{accent}{{{}}}", spelling(row)),
-            Kind::Error(Fault::UnknownCommand(command)) => text.push_str(command),
-            Kind::Gap | Kind::Align | Kind::RowBreak => {}
-            Kind::Big(big) => text += &format!("{big:?}"),
-            other => {
-                text += &format!("{:?}", std::mem::discriminant(other));
-                node.rows()
-                    .for_each(|row| text += &format!("{{{}}}", spelling(row)));
-            }
-        }
-        text.extend(std::iter::repeat_n('\'', node.primes.into()));
-        for (mark, script) in [('_', &node.subscript), ('^', &node.superscript)] {
-            if let Some(script) = script {
-                text += &format!("{mark}{{{}}}", spelling(script));
-            }
-        }
-    }
-    text
+/// Whether a node of the row, at any depth, passes the test.
+pub fn any_node(row: &[Node], test: &impl Fn(&Node) -> bool) -> bool {
+    row.iter()
+        .any(|node| test(node) || node.rows().any(|inner| any_node(inner, test)))
+}
+
+/// Whether a relation sign stands in the row itself, outside brackets and scripts.
+pub fn has_relation(row: &[Node]) -> bool {
+    row.iter().any(|node| node.relation().is_some())
 }

@@ -1,70 +1,83 @@
-//! One edit of a side, as text and as a change to its tree.
+//! One edit of a side: what it changes in the tree, what slip it undoes, and how likely that slip is.
 
-use crate::notation::{Node, parse, span_of};
-use crate::span::Span;
+use crate::notation::Change;
 
-/// Replaces text. It also knows what that does to the tree, so that trying it needs no parsing of the whole side.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Edit {
-    pub span: Span,
-    pub new: String,
-    pub label: &'static str,
-    /// Edits of a lower rank are likelier, and tried first.
-    pub rank: u8,
-    /// The neighbouring nodes that change, and what takes their place.
-    pub(super) changes: Vec<(Span, Change)>,
+    pub kind: EditKind,
+    pub rank: Rank,
+    pub change: Change,
 }
 
-#[derive(Clone)]
-pub(super) enum Change {
-    Nodes(Vec<Node>),
-    /// Text to parse, followed by the nodes that stay.
-    Text(String, Vec<Node>),
+/// What was wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EditKind {
+    Sign,
+    MissingSign,
+    Number,
+    /// The digits of a rounded decimal. They come from the value, so [`edits`](super::edits) never proposes this.
+    Digits,
+    Exponent,
+    MissingExponent,
+    /// A bound of a sum, an integral or an evaluation, or an index.
+    Bound,
+    Letter,
+    StrayLetter,
+    RepeatedStrayLetter,
+    Function,
+    /// A fraction that is upside down.
+    Fraction,
+    Factor,
+    MissingFactor,
+    FactorOrder,
+    Term,
+    MissingTerm,
+    Root,
+    MissingRoot,
+    Transpose,
+    MissingTranspose,
+    MissingOperator,
+    Bracket,
+}
+
+/// How likely a slip is. Lesser ranks are likelier, and are tried first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Rank {
+    /// Such as a wrong sign.
+    Likeliest,
+    /// Such as a number that is off by one, or a dropped transpose.
+    VeryLikely,
+    /// Such as a dropped square, or a letter in the place of one that the other side has.
+    Likely,
+    /// Such as a dropped factor or root, or a misplaced bracket.
+    Plausible,
+    /// Such as any small number or any letter in the place of another.
+    Unlikely,
+    /// A dropped factor that the other side does not suggest.
+    Remote,
+    /// An added term, which mends any equation.
+    LastResort,
 }
 
 impl Edit {
-    /// Whether it changes one sign or number that is written, which nothing unstated would explain.
+    /// Whether it makes a small change to one sign or number, which nothing unstated would explain.
     pub fn is_slip_of_the_pen(&self) -> bool {
-        self.rank <= 1
-            && [
-                "this sign",
-                "a sign is missing here",
-                "this number",
-                "this exponent",
-                "this bound",
-            ]
-            .contains(&self.label)
-    }
-
-    pub fn apply(&self, row: &[Node]) -> Vec<Node> {
-        self.changes
-            .iter()
-            .rev()
-            .fold(row.to_vec(), |row, (target, change)| match change {
-                Change::Nodes(nodes) => splice(&row, *target, nodes),
-                Change::Text(text, kept) => {
-                    splice(&row, *target, &[&parse(text), kept.as_slice()].concat())
-                }
-            })
+        use EditKind::{Bound, Exponent, MissingSign, Number, Sign};
+        self.rank <= Rank::VeryLikely
+            && matches!(self.kind, Sign | MissingSign | Number | Exponent | Bound)
     }
 }
 
-fn splice(row: &[Node], target: Span, new: &[Node]) -> Vec<Node> {
-    let (first, last) = (
-        row.iter().position(|node| node.span.start == target.start),
-        row.iter().rposition(|node| node.span.end == target.end),
-    );
-    if let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) {
-        return [&row[..first], new, &row[last + 1..]].concat();
-    }
-    let mut row = row.to_vec();
-    for node in row.iter_mut().filter(|node| node.span.covers(target)) {
-        for inner in node
-            .rows_mut()
-            .filter(|inner| span_of(inner).covers(target))
-        {
-            *inner = splice(inner, target, new).into();
+impl Rank {
+    /// The next less likely rank, or the last.
+    pub fn demoted(self) -> Rank {
+        match self {
+            Rank::Likeliest => Rank::VeryLikely,
+            Rank::VeryLikely => Rank::Likely,
+            Rank::Likely => Rank::Plausible,
+            Rank::Plausible => Rank::Unlikely,
+            Rank::Unlikely => Rank::Remote,
+            Rank::Remote | Rank::LastResort => Rank::LastResort,
         }
     }
-    row
 }

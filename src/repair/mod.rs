@@ -8,6 +8,6 @@ mod edits;
 mod locate;
 
 pub use discrepancy::{Discrepancy, missing_assumption, plot};
-pub use edit::Edit;
-pub use edits::edits;
+pub use edit::{Edit, EditKind, Rank};
+pub use edits::{Mismatch, edits};
 pub use locate::differences;

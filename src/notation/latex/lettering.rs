@@ -1,73 +1,76 @@
 //! Fonts, accents and text: what turns letters into other letters, words or prose.
 
-use std::sync::Arc;
-
 use super::symbols::letter;
-use crate::notation::tree::{Kind, Letter, Node, Operator, Row};
+use crate::core::{Accent, Font, Letter};
+use crate::notation::plain_text::styled;
+use crate::notation::{Kind, Node, Operator, Row};
 use crate::span::Span;
 
-pub(super) fn in_font(mut nodes: Vec<Node>, font: &str) -> Vec<Node> {
-    let font = match font {
-        "mathbf" | "mathbfit" | "boldsymbol" | "bm" | "pmb" | "bold" | "symbf" => "mathbf",
-        "mathbb" | "mathbbm" | "mathds" => "mathbb",
-        "mathcal" | "mathscr" if nodes.len() == 1 => "mathcal",
-        "mathfrak" => font,
+/// Upright letters join into words up to this length. A word is copied for each letter that is added.
+const LONGEST_WORD: usize = 40;
+
+/// The nodes under a font command, which is named without its backslash.
+pub(super) fn in_font(mut nodes: Vec<Node>, command: &str) -> Vec<Node> {
+    let font = match command {
+        "mathbf" | "mathbfit" | "boldsymbol" | "bm" | "pmb" | "bold" | "symbf" => Font::Bold,
+        "mathbb" | "mathbbm" | "mathds" => Font::Blackboard,
+        "mathcal" | "mathscr" if nodes.len() == 1 => Font::Calligraphic,
+        "mathfrak" => Font::Fraktur,
         "mathnormal" => return nodes,
         _ => return upright(nodes),
     };
     for node in &mut nodes {
-        let styled = |name: &str| {
-            Kind::Letter(Letter {
-                name: format!("\\{font}{{{name}}}").into(),
-                is_upright: false,
-            })
-        };
-        node.kind = match &node.kind {
-            Kind::Letter(letter) if letter.name.contains(font) => continue,
-            // Accents go outside fonts, whichever way they were typed.
-            Kind::Letter(Letter { name, .. })
-                if name.ends_with('}') && !name.starts_with(r"\math") =>
-            {
-                let (accent, inner) = name[..name.len() - 1].split_once('{').unwrap_or_default();
-                Kind::Letter(Letter {
-                    name: format!("{accent}{{\\{font}{{{inner}}}}}").into(),
-                    is_upright: false,
-                })
-            }
-            Kind::Letter(letter) => styled(&letter.name),
-            Kind::Number(digit) if ["0", "1"].contains(&&**digit) => styled(digit),
+        let letter = match &node.kind {
+            Kind::Letter { letter, .. } if letter.font != font => *letter,
+            Kind::Number(digit) if digit.as_str() == "0" => Letter::plain('0'),
+            Kind::Number(digit) if digit.as_str() == "1" => Letter::plain('1'),
             _ => continue,
         };
+        node.kind = Kind::italic(restyled(letter, font));
     }
     nodes
 }
 
-/// Joins runs of letters into words.
+/// A letter has one font. An inner one moves into its glyph, so that a bold `𝒳` is neither `𝐗` nor `𝒳`.
+fn restyled(mut letter: Letter, font: Font) -> Letter {
+    letter.glyph = styled(letter.glyph, letter.font).unwrap_or(letter.glyph);
+    letter.with_font(font)
+}
+
+/// Sets letters upright, and joins runs of them into words.
 fn upright(nodes: Vec<Node>) -> Vec<Node> {
     let mut joined: Vec<Node> = Vec::new();
     for mut node in nodes {
-        if let Kind::Letter(letter) = &mut node.kind {
-            letter.is_upright = true;
-            let last = joined
-                .last()
-                .filter(|last| last.is_bare() && last.span.end == node.span.start);
-            let start = last
-                .and_then(|last| last.word().or(last.letter()))
-                .filter(|start| start.is_ascii());
-            if let Some(start) = start.filter(|start| start.len() < 40 && letter.name.len() == 1) {
-                node.kind = Kind::Word(format!("{start}{}", letter.name).into());
-                let first = joined.pop().map_or(node.span, |last| last.span);
-                (node.span, node.core) = (first.join(node.span), first.join(node.core));
-            }
+        if let Kind::Letter { is_upright, .. } = &mut node.kind {
+            *is_upright = true;
+        }
+        if let Some(last) = joined.last()
+            && let Some(word) = joined_word(last, &node)
+        {
+            node.kind = Kind::Word(word.into());
+            (node.span, node.core) = (last.span.join(node.span), last.span.join(node.core));
+            joined.pop();
         }
         joined.push(node);
     }
-    // An upright `dx` is a differential, not a word.
-    let split = |node: Node| match node
-        .word()
-        .and_then(|word| word.strip_prefix('d'))
-        .map(str::parse::<char>)
-    {
+    joined.into_iter().flat_map(split_differential).collect()
+}
+
+fn joined_word(last: &Node, next: &Node) -> Option<String> {
+    let ascii = |node: &Node| node.letter()?.as_plain().filter(char::is_ascii);
+    let added = ascii(next)?;
+    let start = match last.word() {
+        Some(word) => word.to_owned(),
+        None => ascii(last)?.to_string(),
+    };
+    let touches = last.is_bare() && last.span.end == next.span.start;
+    (touches && start.len() < LONGEST_WORD).then(|| format!("{start}{added}"))
+}
+
+/// An upright `dx` is a differential, not a word.
+fn split_differential(node: Node) -> Vec<Node> {
+    let after_d = node.word().and_then(|word| word.strip_prefix('d'));
+    match after_d.map(str::parse::<char>) {
         Some(Ok(variable)) => vec![
             Node::new(letter('d'), node.core),
             Node {
@@ -76,83 +79,71 @@ fn upright(nodes: Vec<Node>) -> Vec<Node> {
             },
         ],
         _ => vec![node],
-    };
-    joined.into_iter().flat_map(split).collect()
-}
-
-/// An accent on one letter makes a new letter.
-pub(super) fn accented(accent: &str, content: Row, whole: Span) -> Node {
-    const ACCENTS: [&str; 9] = [
-        "hat",
-        "tilde",
-        "check",
-        "bar",
-        "vec",
-        "dot",
-        "ddot",
-        "underline",
-        "breve",
-    ];
-    let accent = match accent.trim_start_matches("wide") {
-        "overline" => "bar",
-        "overrightarrow" => "vec",
-        accent => ACCENTS
-            .into_iter()
-            .find(|known| *known == accent)
-            .unwrap_or("mathring"),
-    };
-    match &*content {
-        [
-            only @ Node {
-                kind: Kind::Letter(letter),
-                ..
-            },
-        ] if only.superscript.is_none() || accent != "bar" => {
-            let name = format!("\\{accent}{{{}}}", letter.name).into();
-            let kind = Kind::Letter(Letter {
-                name,
-                is_upright: false,
-            });
-            Node {
-                kind,
-                core: whole,
-                span: whole,
-                ..only.clone()
-            }
-        }
-        _ => Node::new(Kind::Accent(accent, content), whole),
     }
 }
 
-pub(super) fn push_text(nodes: &mut Vec<Node>, command: &str, raw: &str, whole: Span) {
-    let content = raw
-        .strip_prefix('{')
-        .map_or(raw, |rest| rest.strip_suffix('}').unwrap_or(rest));
+/// An accent on one letter makes a new letter. A bar over a power is a bar over all of it.
+pub(super) fn accented(command: &str, content: Row, whole: Span) -> Node {
+    let accent = accent(command);
+    if let [only] = &*content
+        && (accent != Accent::Bar || only.superscript.is_none())
+        && let Some(letter) = only.letter().and_then(|letter| letter.with_accent(accent))
+    {
+        return Node {
+            kind: Kind::italic(letter),
+            core: whole,
+            span: whole,
+            ..only.clone()
+        };
+    }
+    Node::new(Kind::Accent(accent, content), whole)
+}
+
+fn accent(command: &str) -> Accent {
+    match command.trim_start_matches("wide") {
+        "hat" => Accent::Hat,
+        "tilde" => Accent::Tilde,
+        "check" => Accent::Check,
+        "bar" | "overline" => Accent::Bar,
+        "vec" | "overrightarrow" => Accent::Arrow,
+        "dot" => Accent::Dot,
+        "ddot" => Accent::DoubleDot,
+        "dddot" => Accent::TripleDot,
+        "underline" => Accent::Underline,
+        "breve" => Accent::Breve,
+        "acute" => Accent::Acute,
+        "grave" => Accent::Grave,
+        _ => Accent::Ring,
+    }
+}
+
+/// What the content of a text command is, unless it is blank. Space around a word makes it prose.
+pub(super) fn text_kind(command: &str, content: &str) -> Option<Kind> {
     let word = content.trim().trim_end_matches('.');
-    let is_word = word
-        .chars()
-        .all(|character| character.is_ascii_alphabetic());
     let is_spaced = content.trim().len() != content.len();
-    let kind = match word {
+    let is_name = word
+        .chars()
+        .all(|character| character.is_ascii_alphabetic())
+        && (!is_spaced || word.starts_with("const"));
+    Some(match word {
         _ if command.ends_with("intertext") => Kind::RowBreak,
-        "" => return,
+        "" => return None,
         "," => Kind::Comma,
         "%" | r"\%" => Kind::Operator(Operator::Percent),
         "or" => Kind::Or,
         "and" => Kind::And,
-        _ if is_word && word.len() == 1 && !is_spaced => {
-            let name: Arc<str> = if command == "textbf" {
-                format!(r"\mathbf{{{word}}}").into()
-            } else {
-                word.into()
-            };
-            Kind::Letter(Letter {
-                name,
-                is_upright: command != "textbf",
-            })
-        }
-        _ if is_word && (!is_spaced || word.starts_with("const")) => Kind::Word(word.into()),
+        _ if is_name => text_name(command, word),
         _ => Kind::Text(content.trim().into()),
-    };
-    nodes.push(Node::new(kind, whole));
+    })
+}
+
+fn text_name(command: &str, name: &str) -> Kind {
+    match name.parse::<char>() {
+        Ok(glyph) if command == "textbf" => Kind::italic(Letter::in_font(glyph, Font::Bold)),
+        Ok(glyph) => Kind::Letter {
+            letter: Letter::plain(glyph),
+            is_upright: true,
+        },
+        Err(_) => Kind::Word(name.into()),
+    }
 }

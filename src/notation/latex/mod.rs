@@ -1,8 +1,89 @@
 //! LaTeX, with the shorthand that people type.
 
+mod annotations;
+mod commands;
 mod lettering;
+mod nesting;
+pub mod old;
 mod parse;
+mod render;
+mod rows;
+mod scripts;
+mod source;
 mod symbols;
+mod words;
 
-pub use parse::parse;
-pub use symbols::{greek_command, known_commands};
+pub use symbols::greek_command;
+
+use super::{Annotated, Arrow, Bracket, Change, Kind, Notation, Relation, Row, Sources, TextEdit};
+use crate::core::Expr;
+use symbols::Meaning;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Latex;
+
+impl Latex {
+    /// What one character, command or ligature stands for, for those who scan text without parsing it.
+    pub fn symbol(token: &str) -> Option<&'static Kind> {
+        match symbols::meaning(token) {
+            Meaning::Symbol(kind) => Some(kind),
+            Meaning::Ignored | Meaning::Unknown => None,
+        }
+    }
+
+    /// Every token that is a relation sign or an arrow and makes a step.
+    #[cfg(test)]
+    pub fn step_signs() -> impl Iterator<Item = &'static str> {
+        symbols::spellings().filter(|token| Latex::symbol(token).is_some_and(Kind::is_step_sign))
+    }
+}
+
+impl Notation for Latex {
+    fn parse(&self, text: &str) -> Row {
+        parse::parse(text).unwrap_or_else(|fault| parse::refusal(fault, text))
+    }
+
+    fn parse_annotated(&self, text: &str) -> Annotated {
+        let (row, annotations) = match parse::parse(text) {
+            Ok(row) => (row, annotations::annotations(text)),
+            Err(fault) => (parse::refusal(fault, text), Vec::new()),
+        };
+        Annotated { row, annotations }
+    }
+
+    fn print(&self, expr: &Expr) -> String {
+        expr.latex()
+    }
+
+    fn render(&self, change: &Change, sources: Sources) -> TextEdit {
+        render::render(change, sources)
+    }
+
+    fn relation_sign(&self, relation: Relation) -> &'static str {
+        symbols::relation_sign(relation)
+    }
+
+    fn arrow_sign(&self, arrow: Arrow) -> &'static str {
+        symbols::arrow_sign(arrow)
+    }
+
+    fn bracket_signs(&self, bracket: Bracket) -> [&'static str; 2] {
+        symbols::bracket_signs(bracket)
+    }
+
+    fn prose(&self, words: &str) -> String {
+        format!(r"\text{{{words}}}")
+    }
+
+    fn nearest_command(&self, unknown: &str) -> Option<&'static str> {
+        source::nearest_command(unknown)
+    }
+
+    fn is_garbled(&self, text: &str) -> bool {
+        source::is_garbled(text)
+    }
+
+    fn has_uneven_brackets(&self, text: &str) -> bool {
+        source::has_uneven_brackets(text)
+    }
+}

@@ -1,10 +1,22 @@
-//! What each command and character stands for.
+//! What each command and character stands for. Spellings are parted by blanks, and the first is the one printed.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::notation::tree::{Arrow, Big, Bracket, Facing, Kind, Letter, Operator, Relation};
+use crate::core::{Font, Letter};
+use crate::notation::{Arrow, Big, Bracket, Facing, Kind, Operator, Relation};
+
+#[derive(Clone)]
+pub(super) enum Meaning {
+    Symbol(Kind),
+    /// It changes only the look.
+    Ignored,
+    Unknown,
+}
+
+/// The glyph of `\not`, which strikes out the sign after it.
+pub(super) const STROKE: char = '\u{338}';
 
 #[rustfmt::skip]
 const LETTERS: &[(&str, char)] = &[
@@ -30,144 +42,228 @@ const IGNORED: &str = "displaystyle textstyle scriptstyle scriptscriptstyle nonu
     negthinspace protect noindent smallskip medskip bigskip centering $ / - pounds euro";
 
 #[rustfmt::skip]
-fn signs() -> Vec<(&'static str, Kind)> {
-    use {Bracket::*, Facing::*, Operator::*, Relation::*};
-    let (operator, relation, fence) = (Kind::Operator, Kind::Relation, Kind::Fence);
+const RELATIONS: &[(Relation, &str)] = &[
+    (Relation::Equal, "= == ＝"),
+    (Relation::Identical, r"\equiv ≡"),
+    (Relation::Defines, r":= =: \coloneqq \coloneq \eqqcolon \triangleq \doteq ≔"),
+    (Relation::Approximate, r"\approx \simeq \approxeq \fallingdotseq \thickapprox ≈ ≃ ≒"),
+    (Relation::Proportional, r"\propto \varpropto ∝"),
+    (Relation::Less, r"< \lt"),
+    (Relation::Greater, r"> \gt"),
+    (Relation::LessOrEqual, r"\le \leq \leqslant \leqq <= ≤ ⩽ ≦"),
+    (Relation::GreaterOrEqual, r"\ge \geq \geqslant \geqq >= ≥ ⩾ ≧"),
+    (Relation::Unequal, r"\ne \neq != ≠"),
+    (Relation::In, r"\in ∈"),
+    (Relation::Succeeds, r"\succ ≻"),
+    (Relation::Distributed, r"\sim ∼"),
+    (Relation::Tends, r"\to \rightarrow \longrightarrow -> →"),
+    (Relation::Rises, r"\nearrow \uparrow"),
+    (Relation::Falls, r"\searrow \downarrow"),
+];
+
+/// The relations that are never judged, by their glyphs.
+#[rustfmt::skip]
+const OTHER_RELATIONS: &[(char, &str)] = &[
+    ('≪', r"\ll"), ('≫', r"\gg"), ('⊂', r"\subset"), ('⊆', r"\subseteq"), ('⊃', r"\supset"), ('⊇', r"\supseteq"),
+    ('∉', r"\notin"), ('∋', r"\ni"), ('↦', r"\mapsto \longmapsto"), ('≅', r"\cong"), ('⊥', r"\perp"),
+    ('∥', r"\parallel"), ('←', r"\leftarrow \gets"), ('↔', r"\leftrightarrow \longleftrightarrow"),
+    ('≲', r"\lesssim"), ('≳', r"\gtrsim"), ('≺', r"\prec"), ('⪯', r"\preceq"), ('⪰', r"\succeq"), ('≍', r"\asymp"),
+    ('≰', r"\nleq"), ('≱', r"\ngeq"), ('∤', r"\nmid"), ('∀', r"\forall ∀"), ('∃', r"\exists"), ('∵', r"\because ∵"),
+    (STROKE, r"\not"),
+];
+
+#[rustfmt::skip]
+const ARROWS: &[(Arrow, &str)] = &[
+    (Arrow::Equivalent, r"\iff \Leftrightarrow \Longleftrightarrow <=> ⇔ ⟺"),
+    (Arrow::Implies, r"\implies \Rightarrow \Longrightarrow \therefore => ⇒ ⟹ ∴"),
+    (Arrow::Follows, r"\impliedby \Leftarrow \Longleftarrow ⇐"),
+];
+
+#[rustfmt::skip]
+const OPERATORS: &[(Operator, &str)] = &[
+    (Operator::Plus, "+ ＋"), (Operator::Minus, "- − – －"),
+    (Operator::PlusMinus, r"\pm ±"), (Operator::MinusPlus, r"\mp ∓"),
+    (Operator::Dot, r"\cdot \cdotp \bullet \centerdot · ⋅ ∙ •"), (Operator::Cross, r"\times ×"),
+    (Operator::Star, r"* \ast \star ∗"), (Operator::Slash, "/ ∕"), (Operator::Divide, r"\div ÷"),
+    (Operator::Kronecker, r"\otimes ⊗"), (Operator::Hadamard, r"\odot ⊙"),
+    (Operator::Modulo, r"\bmod"), (Operator::Modulus, r"\pmod \mod"),
+    (Operator::Factorial, "!"), (Operator::Percent, r"\% %"), (Operator::Circle, r"\circ ∘"),
+    (Operator::Transpose, r"\top \intercal ⊤"), (Operator::Dagger, r"\dagger †"), (Operator::Prime, r"' \prime ′ ’"),
+];
+
+/// The spellings that open, and those that close.
+#[rustfmt::skip]
+const BRACKETS: &[(Bracket, [&str; 2])] = &[
+    (Bracket::Round, [r"( \lparen （", r") \rparen ）"]),
+    (Bracket::Square, [r"[ \lbrack", r"] \rbrack"]),
+    (Bracket::Curly, [r"\{ \lbrace", r"\} \rbrace"]),
+    (Bracket::Angle, [r"\langle ⟨", r"\rangle ⟩"]),
+    (Bracket::Floor, [r"\lfloor ⌊", r"\rfloor ⌋"]),
+    (Bracket::Ceiling, [r"\lceil ⌈", r"\rceil ⌉"]),
+    (Bracket::Bar, [r"\lvert", r"\rvert"]),
+    (Bracket::DoubleBar, [r"\lVert", r"\rVert"]),
+];
+
+#[rustfmt::skip]
+fn other_symbols() -> Vec<(Kind, &'static str)> {
+    let set = |glyph| Kind::italic(Letter::in_font(glyph, Font::Blackboard));
     vec![
-        ("+ ＋", operator(Plus)), ("- − – －", operator(Minus)), (r"\pm ±", operator(PlusMinus)),
-        (r"\mp ∓", operator(MinusPlus)), (r"\cdot \cdotp \bullet \centerdot · ⋅ ∙ •", operator(Dot)),
-        (r"\times ×", operator(Cross)), (r"* \ast \star ∗", operator(Star)), ("/ ∕", operator(Slash)),
-        (r"\div ÷", operator(Divide)), (r"\otimes ⊗", operator(Kronecker)), (r"\odot ⊙", operator(Hadamard)),
-        (r"\bmod \mod \pmod", operator(Modulo)), ("!", operator(Factorial)), (r"\% %", operator(Percent)),
-        (r"\circ ∘", operator(Circle)), (r"\top \intercal ⊤", operator(Transpose)), (r"\dagger †", operator(Dagger)),
-        (r"' \prime ′ ’", operator(Prime)),
-        ("= == ＝", relation(Equal)), (r"\equiv ≡", relation(Identical)),
-        (r":= =: \coloneqq \coloneq \eqqcolon \triangleq \doteq ≔", relation(Defines)),
-        (r"\approx \simeq \approxeq \fallingdotseq \thickapprox ≈ ≃ ≒", relation(Approximate)),
-        (r"\propto \varpropto ∝", relation(Proportional)), (r"< \lt", relation(Less)), (r"> \gt", relation(Greater)),
-        (r"<= \le \leq \leqslant \leqq ≤ ⩽ ≦", relation(LessOrEqual)),
-        (r">= \ge \geq \geqslant \geqq ≥ ⩾ ≧", relation(GreaterOrEqual)), (r"!= \ne \neq ≠", relation(Unequal)),
-        (r"\in ∈", relation(In)), (r"\succ ≻", relation(Succeeds)), (r"\sim ∼", relation(Distributed)),
-        (r"\to \rightarrow \longrightarrow -> →", relation(Tends)),
-        (r"\nearrow \uparrow", relation(Rises)), (r"\searrow \downarrow", relation(Falls)),
-        (r"\ll \gg \subset \subseteq \supset \supseteq \notin \mapsto \cong \perp \parallel \leftarrow \gets \lesssim
-           \gtrsim \prec \preceq \succeq \leftrightarrow \longleftrightarrow \asymp \nleq \ngeq \nmid \ni
-           \not \longmapsto \forall \exists \because ∵ ∀", relation(Other)),
-        (r"\iff \Leftrightarrow \Longleftrightarrow <=> ⇔ ⟺", Kind::Arrow(Arrow::Equivalent)),
-        (r"\implies \Rightarrow \Longrightarrow \therefore => ⇒ ⟹ ∴", Kind::Arrow(Arrow::Implies)),
-        (r"\impliedby \Leftarrow \Longleftarrow ⇐", Kind::Arrow(Arrow::Follows)),
-        (r"\sum ∑", Kind::Big(Big::Sum)), (r"\prod ∏", Kind::Big(Big::Product)), (r"\lim", Kind::Big(Big::Limit)),
-        (r"\int \intop ∫", Kind::Big(Big::Integral(1))), (r"\iint ∬", Kind::Big(Big::Integral(2))),
-        (r"\iiint", Kind::Big(Big::Integral(3))),
-        (r"( \lparen （", fence(Round, Opens)), (r") \rparen ）", fence(Round, Closes)),
-        (r"[ \lbrack", fence(Square, Opens)), (r"] \rbrack", fence(Square, Closes)),
-        (r"\{ \lbrace", fence(Curly, Opens)), (r"\} \rbrace", fence(Curly, Closes)),
-        (r"\langle ⟨", fence(Angle, Opens)), (r"\rangle ⟩", fence(Angle, Closes)),
-        (r"\lfloor ⌊", fence(Floor, Opens)), (r"\rfloor ⌋", fence(Floor, Closes)),
-        (r"\lceil ⌈", fence(Ceiling, Opens)), (r"\rceil ⌉", fence(Ceiling, Closes)),
-        (r"| \vert \mid ∣", fence(Bar, Either)), (r"\lvert", fence(Bar, Opens)), (r"\rvert", fence(Bar, Closes)),
-        (r"\| \Vert ‖", fence(DoubleBar, Either)), (r"\lVert", fence(DoubleBar, Opens)),
-        (r"\rVert", fence(DoubleBar, Closes)),
-        (r"\infty ∞", Kind::Infinity), (r"\partial ∂", Kind::Partial), (r"\nabla ∇", Kind::Nabla),
-        (r"... \dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots … ⋯", Kind::Dots),
-        (", ， 、", Kind::Comma), ("; ；", Kind::Semicolon), (r": \colon", Kind::Colon), (". 。 ．", Kind::Period),
-        (r"\lor \vee ∨", Kind::Or), (r"\land \wedge ∧", Kind::And), (r"\quad \qquad", Kind::Gap), ("&", Kind::Align),
-        ("√", Kind::Word("sqrt".into())),
+        (Kind::Big(Big::Sum), r"\sum ∑"), (Kind::Big(Big::Product), r"\prod ∏"), (Kind::Big(Big::Limit), r"\lim"),
+        (Kind::Big(Big::Integral(1)), r"\int \intop ∫"), (Kind::Big(Big::Integral(2)), r"\iint ∬"),
+        (Kind::Big(Big::Integral(3)), r"\iiint"),
+        (Kind::Fence(Bracket::Bar, Facing::Either), r"| \vert \mid ∣"),
+        (Kind::Fence(Bracket::DoubleBar, Facing::Either), r"\| \Vert ‖"),
+        (Kind::Infinity, r"\infty ∞"), (Kind::Partial, r"\partial ∂"), (Kind::Nabla, r"\nabla ∇"),
+        (Kind::Dots, r"... \dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots … ⋯"),
+        (Kind::Comma, ", ， 、"), (Kind::Semicolon, "; ；"), (Kind::Colon, r": \colon"), (Kind::Period, ". 。 ．"),
+        (Kind::Or, r"\lor \vee ∨"), (Kind::And, r"\land \wedge ∧"), (Kind::Gap, r"\quad \qquad"), (Kind::Align, "&"),
+        (Kind::Word("sqrt".into()), "√"),
+        (set('R'), "ℝ"), (set('N'), "ℕ"), (set('Z'), "ℤ"), (set('C'), "ℂ"),
+        // Keyboards offer one epsilon, one phi and a micro sign, where LaTeX has other code points in mind.
+        (letter('ε'), r"\epsilon ϵ"), (letter('ϕ'), "φ"), (letter('μ'), "µ"),
     ]
 }
 
-/// `None` stands for a command without meaning.
-static TABLE: LazyLock<FxHashMap<String, Option<Kind>>> = LazyLock::new(|| {
-    let mut table = FxHashMap::with_capacity_and_hasher(512, Default::default());
-    for (spellings, kind) in signs() {
-        table.extend(
-            spellings
-                .split_whitespace()
-                .map(|spelling| (spelling.to_owned(), Some(kind.clone()))),
-        );
+static TABLE: LazyLock<Table> = LazyLock::new(Table::new);
+
+struct Table(FxHashMap<String, Meaning>);
+
+impl Table {
+    /// A later entry replaces an earlier one.
+    fn new() -> Table {
+        let mut table = Table(FxHashMap::default());
+        table.add_names();
+        table.add_signs();
+        for (kind, spellings) in other_symbols() {
+            table.add(kind, spellings);
+        }
+        let commands = IGNORED.split_whitespace().map(|name| format!(r"\{name}"));
+        for spelling in commands.chain(["€", "£", "¥"].map(str::to_owned)) {
+            table.0.insert(spelling, Meaning::Ignored);
+        }
+        table
     }
-    table.extend(
-        LETTERS
-            .iter()
-            .map(|(name, character)| (format!("\\{name}"), Some(letter(*character)))),
-    );
-    table.extend(
-        WORDS
-            .split_whitespace()
-            .map(|word| (format!("\\{word}"), Some(Kind::Word(word.into())))),
-    );
-    table.extend(
-        IGNORED
-            .split_whitespace()
-            .map(|name| (format!("\\{name}"), None)),
-    );
-    table.extend(["€", "£", "¥"].map(|currency| (currency.to_owned(), None)));
-    table
-});
 
-pub(super) fn letter(character: char) -> Kind {
-    // Keyboards offer one epsilon, one phi and a micro sign, where LaTeX has other code points in mind.
-    let character = match character {
-        'ϵ' => 'ε',
-        'µ' => 'μ',
-        other => other,
-    };
-    Kind::Letter(Letter {
-        name: (&*character.encode_utf8(&mut [0; 4])).into(),
-        is_upright: false,
-    })
+    fn add_names(&mut self) {
+        for (name, glyph) in LETTERS {
+            self.add(letter(*glyph), &format!(r"\{name} {glyph}"));
+        }
+        for word in WORDS.split_whitespace() {
+            self.add(Kind::Word(word.into()), &format!(r"\{word}"));
+        }
+    }
+
+    fn add_signs(&mut self) {
+        for (relation, spellings) in relations() {
+            self.add(Kind::Relation(relation), spellings);
+        }
+        for (arrow, spellings) in ARROWS {
+            self.add(Kind::Arrow(*arrow), spellings);
+        }
+        for (operator, spellings) in OPERATORS {
+            self.add(Kind::Operator(*operator), spellings);
+        }
+        for (bracket, [opening, closing]) in BRACKETS {
+            self.add(Kind::Fence(*bracket, Facing::Opens), opening);
+            self.add(Kind::Fence(*bracket, Facing::Closes), closing);
+        }
+    }
+
+    fn add(&mut self, kind: Kind, spellings: &str) {
+        for spelling in spellings.split_whitespace() {
+            self.0
+                .insert(spelling.to_owned(), Meaning::Symbol(kind.clone()));
+        }
+    }
 }
 
-/// The meaning of a command or character: `None` if it is unknown, `Some(None)` if it has none.
-pub(super) fn meaning(spelling: &str) -> Option<Option<Kind>> {
-    TABLE.get(spelling).cloned().or_else(|| match spelling {
-        "φ" => Some(Some(letter('ϕ'))),
-        "ℝ" | "ℕ" | "ℤ" | "ℂ" => {
-            let plain = ["R", "N", "Z", "C"][["ℝ", "ℕ", "ℤ", "ℂ"]
-                .iter()
-                .position(|set| *set == spelling)?];
-            Some(Some(Kind::Letter(Letter {
-                name: format!(r"\mathbb{{{plain}}}").into(),
-                is_upright: false,
-            })))
-        }
-        _ => {
-            let character = spelling.parse::<char>().ok()?;
-            (character == 'µ' || LETTERS.iter().any(|(_, known)| *known == character))
-                .then(|| Some(letter(character)))
-        }
-    })
-}
-
-/// The LaTeX command, without its backslash, for a letter that is not ASCII.
-pub fn greek_command(character: char) -> Option<&'static str> {
-    let character = if character == 'ε' { 'ϵ' } else { character };
-    LETTERS
+fn relations() -> impl Iterator<Item = (Relation, &'static str)> {
+    let others = OTHER_RELATIONS
         .iter()
-        .find(|(_, known)| *known == character && !known.is_ascii())
-        .map(|(name, _)| *name)
+        .map(|(glyph, spellings)| (Relation::Other(*glyph), *spellings));
+    RELATIONS.iter().copied().chain(others)
 }
 
-/// Commands to suggest for a misspelt one.
-pub fn known_commands() -> impl Iterator<Item = &'static str> {
-    let structural = [
-        r"\frac", r"\sqrt", r"\binom", r"\left", r"\right", r"\mathbf", r"\mathrm", r"\mathbb",
-        r"\text",
-    ];
-    let fonts = [
-        r"\mathcal",
-        r"\boldsymbol",
-        r"\operatorname",
-        r"\hat",
-        r"\bar",
-        r"\tilde",
-        r"\begin",
-        r"\end",
-    ];
-    TABLE
-        .keys()
-        .map(String::as_str)
-        .filter(|name| name.starts_with('\\'))
-        .chain(structural)
-        .chain(fonts)
+pub(super) fn letter(glyph: char) -> Kind {
+    Kind::italic(Letter::plain(glyph))
+}
+
+/// The meaning of a command without arguments, a character or a ligature.
+pub(super) fn meaning(spelling: &str) -> &'static Meaning {
+    TABLE.0.get(spelling).unwrap_or(&Meaning::Unknown)
+}
+
+/// Everything that has a meaning, in no order.
+pub(super) fn spellings() -> impl Iterator<Item = &'static str> {
+    TABLE.0.keys().map(String::as_str)
+}
+
+/// The command, without its backslash, for a letter that is not ASCII.
+pub fn greek_command(glyph: char) -> Option<&'static str> {
+    let glyph = if glyph == 'ε' { 'ϵ' } else { glyph };
+    let (name, _) = LETTERS
+        .iter()
+        .find(|(_, known)| *known == glyph && !known.is_ascii())?;
+    Some(name)
+}
+
+pub(super) fn relation_sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Posed => r"\overset{!}{=}",
+        // A sign that was composed of two has no command of its own.
+        _ => usual_spelling(relations(), relation).unwrap_or(r"\bowtie"),
+    }
+}
+
+pub(super) fn arrow_sign(arrow: Arrow) -> &'static str {
+    usual_spelling(ARROWS.iter().copied(), arrow).unwrap_or_default()
+}
+
+pub(super) fn operator_sign(operator: Operator) -> &'static str {
+    usual_spelling(OPERATORS.iter().copied(), operator).unwrap_or_default()
+}
+
+pub(super) fn bracket_signs(bracket: Bracket) -> [&'static str; 2] {
+    match BRACKETS.iter().find(|(own, _)| *own == bracket) {
+        Some((_, spellings)) => spellings.map(first_spelling),
+        None => ["{", "}"],
+    }
+}
+
+fn usual_spelling<T: PartialEq>(
+    mut table: impl Iterator<Item = (T, &'static str)>,
+    sign: T,
+) -> Option<&'static str> {
+    let (_, spellings) = table.find(|(own, _)| *own == sign)?;
+    Some(first_spelling(spellings))
+}
+
+fn first_spelling(spellings: &str) -> &str {
+    spellings.split(' ').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::{Latex, Notation};
+
+    #[test]
+    fn the_grammar_takes_every_spelling_as_one_token() {
+        for spelling in spellings().filter(|spelling| Latex::symbol(spelling).is_some()) {
+            assert_eq!(Latex.parse(spelling).len(), 1, "{spelling}");
+        }
+    }
+
+    #[test]
+    fn every_relation_reads_back_as_itself() {
+        for relation in relations()
+            .map(|(relation, _)| relation)
+            .chain([Relation::Posed])
+        {
+            assert_eq!(
+                Latex.parse(relation_sign(relation))[0].relation(),
+                Some(relation)
+            );
+        }
+    }
 }

@@ -1,0 +1,66 @@
+//! Questions that only the source text answers, and not its tree.
+
+use super::symbols::{greek_command, spellings};
+
+/// The commands with arguments that are worth suggesting. The grammar knows them, and the table of symbols does not.
+const STRUCTURAL: &str = r"\frac \sqrt \binom \left \right \mathbf \mathrm \mathbb \text \mathcal \boldsymbol
+    \operatorname \hat \bar \tilde \begin \end";
+/// A longer command may have more typos and still be recognised.
+const BYTES_PER_TYPO: usize = 4;
+/// A command that differs more in length is another word.
+const MOST_LENGTH_DIFFERENCE: usize = 2;
+
+/// Glyphs other than letters, each with a command that sets it or is found beside it.
+#[rustfmt::skip]
+const TYPESET: &[(char, &str)] = &[
+    ('∫', "int"), ('∑', "sum"), ('∞', "infty"), ('∣', "mid"), ('−', "frac"), ('∂', "partial"), ('→', "to"),
+];
+
+pub(super) fn nearest_command(unknown: &str) -> Option<&'static str> {
+    let (typos, nearest) = spellings()
+        .filter(|known| known.starts_with('\\'))
+        .chain(STRUCTURAL.split_whitespace())
+        .filter(|known| known.len().abs_diff(unknown.len()) <= MOST_LENGTH_DIFFERENCE)
+        .map(|known| (strsim::damerau_levenshtein(known, unknown), known))
+        .min()?;
+    (typos <= unknown.len() / BYTES_PER_TYPO).then_some(nearest)
+}
+
+/// Whether one symbol is there both as a character and as a command.
+pub(super) fn is_garbled(text: &str) -> bool {
+    let mut glyphs: Vec<char> = text.chars().filter(|glyph| !glyph.is_ascii()).collect();
+    glyphs.sort_unstable();
+    glyphs.dedup();
+    let mut commands = glyphs.into_iter().filter_map(command_for);
+    commands.any(|command| text.contains(&format!(r"\{command}")))
+}
+
+fn command_for(glyph: char) -> Option<&'static str> {
+    let typeset = TYPESET.iter().find(|(own, _)| *own == glyph);
+    typeset
+        .map(|(_, command)| *command)
+        .or_else(|| greek_command(glyph))
+}
+
+pub(super) fn has_uneven_brackets(text: &str) -> bool {
+    let has_angle = text.contains("angle");
+    !has_angle && text.matches(['(', '[']).count() != text.matches([')', ']']).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_near_miss_gets_a_suggestion() {
+        assert_eq!(nearest_command(r"\farc"), Some(r"\frac"));
+        assert_eq!(nearest_command(r"\lamda"), Some(r"\lambda"));
+        assert_eq!(nearest_command(r"\R"), None);
+    }
+
+    #[test]
+    fn a_glyph_beside_its_command_is_garbled() {
+        assert!(is_garbled(r"α2\alpha^2"));
+        assert!(!is_garbled(r"α + \beta"));
+    }
+}

@@ -1,0 +1,117 @@
+//! What the two sides of a step are written with. An edit brings in no letter from elsewhere.
+
+use crate::core::Letter;
+use crate::notation::{Borrowed, Node, Operator, Owner, plain_text, walk};
+
+/// The most letters that are tried in the place of each letter, and before each term.
+const MOST_LETTERS: usize = 12;
+/// The most letters of one row that are counted.
+const MOST_COUNTED: usize = 200;
+/// The differential, Euler's number and the transpose are seldom variables.
+const NOT_VARIABLES: [char; 3] = ['d', 'e', 'T'];
+
+pub(super) struct Vocabulary {
+    /// Those of the other side come first.
+    pub variables: Vec<Variable>,
+    /// The letters with which exponents of the other side start.
+    pub exponents: Vec<Letter>,
+    pub transpose_mark: Option<Borrowed>,
+}
+
+/// A letter with its subscript and primes.
+pub(super) struct Variable {
+    pub letter: Borrowed,
+    /// Whether the side has fewer of it than the other side.
+    pub is_scarce: bool,
+}
+
+impl Vocabulary {
+    pub fn of(side: &[Node], other_side: &[Node]) -> Vocabulary {
+        let exponents = superscripts(other_side)
+            .into_iter()
+            .filter_map(|script| script.first()?.letter());
+        Vocabulary {
+            variables: variables(side, other_side),
+            exponents: exponents.collect(),
+            transpose_mark: transpose_mark(side, Owner::ChangedSide)
+                .or_else(|| transpose_mark(other_side, Owner::OtherSide)),
+        }
+    }
+}
+
+pub(super) fn is_transpose(script: &[Node]) -> bool {
+    let is_mark = |node: &Node| node.is_letter('T') || node.operator() == Some(Operator::Transpose);
+    matches!(script, [only] if only.is_bare() && is_mark(only))
+}
+
+fn transpose_mark(side: &[Node], owner: Owner) -> Option<Borrowed> {
+    // A mark that touches its base is a raised character, which cannot be typed inside a script.
+    let mut mark = None;
+    walk(side, &mut |row| {
+        for base in row {
+            if let Some(script) = &base.superscript
+                && is_transpose(script)
+                && script[0].span.start > base.core.end
+            {
+                mark.get_or_insert_with(|| Borrowed {
+                    node: script[0].clone(),
+                    owner,
+                });
+            }
+        }
+    });
+    mark
+}
+
+fn superscripts(side: &[Node]) -> Vec<&[Node]> {
+    let mut scripts = Vec::new();
+    walk(side, &mut |row| {
+        scripts.extend(row.iter().filter_map(|node| node.superscript.as_deref()))
+    });
+    scripts
+}
+
+fn variables(side: &[Node], other_side: &[Node]) -> Vec<Variable> {
+    let (own, others) = (
+        uses(side, Owner::ChangedSide),
+        uses(other_side, Owner::OtherSide),
+    );
+    let count = |uses: &[Use], name: &str| uses.iter().filter(|one| one.name == name).count();
+    let mut distinct: Vec<&Use> = Vec::new();
+    for one in others.iter().chain(&own) {
+        if distinct.len() < MOST_LETTERS && distinct.iter().all(|known| known.name != one.name) {
+            distinct.push(one);
+        }
+    }
+    let variable = |first: &Use| Variable {
+        letter: first.letter.clone(),
+        is_scarce: count(&own, &first.name) < count(&others, &first.name),
+    };
+    distinct.into_iter().map(variable).collect()
+}
+
+/// One place where a variable is written.
+struct Use {
+    name: String,
+    letter: Borrowed,
+}
+
+fn uses(side: &[Node], owner: Owner) -> Vec<Use> {
+    let is_variable = |node: &&Node| {
+        node.letter().is_some() && !NOT_VARIABLES.iter().any(|glyph| node.is_letter(*glyph))
+    };
+    let mut uses = Vec::new();
+    walk(side, &mut |row| {
+        for node in row.iter().filter(is_variable).take(MOST_COUNTED) {
+            let node = Node {
+                superscript: None,
+                ..node.clone()
+            };
+            uses.push(Use {
+                name: plain_text(std::slice::from_ref(&node)),
+                letter: Borrowed { node, owner },
+            });
+        }
+    });
+    uses
+}

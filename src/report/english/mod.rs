@@ -1,0 +1,4 @@
+//! Messages in English.
+
+pub mod edit;
+pub mod syntax;

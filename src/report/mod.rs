@@ -1,0 +1,3 @@
+//! The only place where a reason becomes words.
+
+pub mod english;
