@@ -1,7 +1,7 @@
 //! What must hold of any text: no panic, no hang, and spans that lie in the text.
 //!
-//! The modules under test need no FLINT, so they are compiled in by path. They hold no unsafe code either, so run
-//! a target without a sanitizer:
+//! The modules under test are private, so they are compiled in by path. The targets never call into FLINT, which
+//! holds all the unsafe code, so run them without a sanitizer:
 //!
 //! ```text
 //! cargo +nightly fuzz run formula --sanitizer none --debug-assertions -- -dict=fuzz/latex.dict -timeout=10
@@ -10,12 +10,18 @@
 // Most of the modules' items serve stages that are left out here.
 #![allow(dead_code, unused_imports)]
 
+#[path = "../../src/core/mod.rs"]
+mod core;
 #[path = "../../src/document/mod.rs"]
 mod document;
+#[path = "../../src/flint/mod.rs"]
+mod flint;
 #[path = "../../src/notation/mod.rs"]
 mod notation;
 #[path = "../../src/outcome.rs"]
 mod outcome;
+#[path = "../../src/rational.rs"]
+mod rational;
 #[path = "../../src/span.rs"]
 mod span;
 
@@ -24,18 +30,19 @@ use std::sync::Arc;
 
 pub use document::Format;
 use document::{Files, Item, Mapped, Project, Section, Source};
+use notation::{Latex, Layout, Notation};
 use span::Span;
 
 /// Parses a formula and cuts it into chains.
 pub fn parse_formula(text: &str) {
-    let row = notation::parse(text);
-    notation::spelling(&row);
-    notation::walk(&row, &mut |nodes| {
+    let formula = Latex.parse_annotated(text);
+    notation::plain_text(&formula.row);
+    notation::walk(&formula.row, &mut |nodes| {
         nodes.iter().for_each(|node| assert_within(text, node.span))
     });
-    for chain in [true, false]
+    for chain in [Layout::Strict, Layout::Loose]
         .into_iter()
-        .flat_map(|is_declared| notation::split_chains(&row, is_declared))
+        .flat_map(|layout| notation::split_chains(&formula, layout))
     {
         assert_eq!(chain.sides.len(), chain.signs.len() + 1);
         chain
