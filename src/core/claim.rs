@@ -130,3 +130,44 @@ impl Hash for Premises {
         (random_groups, domain, is_complex, processes_exist).hash(state);
     }
 }
+
+impl Properties {
+    pub const NONE: Properties = Properties {
+        is_symmetric: false,
+        is_positive_definite: false,
+        is_invertible: false,
+        is_orthogonal: false,
+        is_diagonal: false,
+    };
+    pub const SYMMETRIC: Properties = Properties {
+        is_symmetric: true,
+        ..Properties::NONE
+    };
+    pub const POSITIVE_DEFINITE: Properties = Properties {
+        is_positive_definite: true,
+        ..Properties::SYMMETRIC
+    };
+    pub const DIAGONAL: Properties = Properties {
+        is_diagonal: true,
+        ..Properties::SYMMETRIC
+    };
+    pub const INVERTIBLE: Properties = Properties {
+        is_invertible: true,
+        ..Properties::NONE
+    };
+    pub const ORTHOGONAL: Properties = Properties {
+        is_orthogonal: true,
+        ..Properties::NONE
+    };
+
+    /// The properties of both.
+    pub fn and(self, other: Properties) -> Properties {
+        Properties {
+            is_symmetric: self.is_symmetric || other.is_symmetric,
+            is_positive_definite: self.is_positive_definite || other.is_positive_definite,
+            is_invertible: self.is_invertible || other.is_invertible,
+            is_orthogonal: self.is_orthogonal || other.is_orthogonal,
+            is_diagonal: self.is_diagonal || other.is_diagonal,
+        }
+    }
+}

@@ -79,6 +79,14 @@ impl Symbol {
         )
     }
 
+    /// A number of rows or columns that the text leaves open. Messages tell them apart by number.
+    pub fn unnamed_size(number: u32) -> Symbol {
+        Symbol::of(
+            Origin::Auxiliary(Purpose::Size, number.into()),
+            Type::default(),
+        )
+    }
+
     /// The same symbol with another type. One claim never has both.
     pub fn with_type(&self, ty: Type) -> Symbol {
         Symbol::of(self.origin().clone(), ty)

@@ -4,10 +4,13 @@ mod arrow;
 mod asymptotic;
 
 mod compare;
+mod decider;
 mod equality;
 mod explore;
+pub mod forms;
 mod inequality;
 
+pub use decider::Decider;
 pub use explore::Witness;
 
 use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, Head, NoValue};

@@ -1,66 +1,223 @@
-//! What `let` and `assume` have said so far.
+//! The assumptions in force at one place, by the symbols that they are about.
 
-use imbl::{HashMap, HashSet, Vector};
+use std::sync::Arc;
 
-use super::setting::Trend;
-use super::shape::Shape;
-use crate::core::{Expr, Symbol as Name};
+use imbl::{HashMap, Vector};
 
-/// Cloning is cheap, so each step keeps the scope of its line.
+use super::{Assumption, Blanket, Definition, Proposition, Source, conventions};
+use crate::core::{Domain, Expr, Head, Properties, Shape, Sort, Symbol, Trend};
+use crate::theory::{Known, Layout};
+
+/// Cloning is cheap, so each chain keeps the scope of its line.
 #[derive(Clone, Default)]
 pub struct Scope {
-    pub definitions: HashMap<Name, Definition>,
-    /// Definitions of whole families, such as `let s_n = ...`.
-    pub families: HashMap<Name, Definition>,
-    /// Arbitrary functions.
-    pub functions: HashSet<Name>,
-    /// Every letter that a statement is about; it hides a constant or built-in of the same name.
-    pub declared: HashSet<Name>,
-    pub sorts: HashMap<Name, Sort>,
-    pub shapes: HashMap<Name, Shape>,
-    /// Letters whose shape was declared with an index, which then counts vectors and not entries.
-    pub vector_families: Vec<Name>,
-    pub properties: HashMap<Name, Properties>,
-    /// Each condition, under every name in it.
-    pub conditions: HashMap<Name, Vector<Expr>>,
-    pub randoms: HashMap<Name, Random>,
-    pub varying: Vec<Name>,
-    pub trend: Option<Trend>,
-    /// Why a statement in force could not be read. Steps that depend on it cannot be judged.
-    pub unread: Option<&'static str>,
+    declarations: HashMap<Symbol, Arc<Declaration>>,
+    pub varying: Option<(Vec<Symbol>, Source)>,
+    pub trend: Option<(Trend, Source)>,
+    pub domain: Domain,
+    pub blankets: Vec<Blanket>,
+    /// Each symbol that stands for an unnamed size, with that size.
+    pub sizes: Vec<(Symbol, Symbol)>,
+    pub has_random_variables: bool,
+    /// Whether a statement in force could not be read, so that no failure is certain.
+    pub is_incomplete: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub parameters: Vec<Name>,
-    pub body: Expr,
+/// All that has been said of one symbol.
+#[derive(Clone, Default)]
+pub struct Declaration {
+    /// Whether it hides a constant, a built-in or a convention of the same spelling.
+    pub is_own: bool,
+    /// Of the symbol itself, or of it as a function.
+    pub definition: Option<(Definition, Source)>,
+    /// Of every member of its family.
+    pub family: Option<(Definition, Source)>,
+    pub is_function: bool,
+    pub sort: Option<Sort>,
+    pub shape: Option<Shape>,
+    pub is_family_of_matrices: bool,
+    pub properties: Option<Properties>,
+    pub random: Option<Random>,
+    /// The conditions in which it occurs.
+    pub conditions: Vector<(Expr, Source)>,
+    /// Of its type, its properties and its randomness.
+    pub sources: Vec<Source>,
 }
 
-pub use crate::core::{Properties, Sort};
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Random {
-    /// The variables that it is declared independent of.
-    pub independent_of: Vec<Name>,
-    /// For a named distribution: a sum or integral of its density over its own name.
+    /// The sets of mutually independent variables that it belongs to.
+    pub independent_sets: Vec<Vec<Symbol>>,
+    /// For a named distribution: the sum or integral of its density over its own symbol.
     pub total: Option<Expr>,
 }
 
+impl Random {
+    pub fn is_independent_of(&self, other: &Symbol) -> bool {
+        self.independent_sets.iter().any(|set| set.contains(other))
+    }
+}
+
 impl Scope {
-    pub fn assume(&mut self, condition: Expr) {
-        for name in condition.free_symbols() {
-            self.conditions
-                .entry(name)
-                .or_default()
-                .push_back(condition.clone());
+    pub fn assume(&mut self, assumption: &Assumption) {
+        let source = assumption.source;
+        match assumption.proposition.clone() {
+            Proposition::Defines(definition) => self.define(definition, source),
+            Proposition::Holds(condition) => {
+                for symbol in mentioned(&condition) {
+                    self.entry(&symbol)
+                        .conditions
+                        .push_back((condition.clone(), source));
+                }
+            }
+            Proposition::Own(symbol) => self.entry(&symbol).is_own = true,
+            Proposition::Sort(symbol, sort) => self.described(&symbol, source).sort = Some(sort),
+            Proposition::Shape(symbol, shape) => {
+                self.described(&symbol, source).shape = Some(shape)
+            }
+            Proposition::FamilyOfMatrices(symbol) => {
+                self.described(&symbol, source).is_family_of_matrices = true
+            }
+            Proposition::Has(symbol, properties) => {
+                let known = self
+                    .described(&symbol, source)
+                    .properties
+                    .get_or_insert_default();
+                *known = known.and(properties);
+            }
+            Proposition::Function(symbol) => self.described(&symbol, source).is_function = true,
+            Proposition::Random(symbol) => _ = self.randomised(&symbol, source),
+            Proposition::Distributed(symbol, total) => {
+                self.randomised(&symbol, source).total = Some(total)
+            }
+            Proposition::Independent(set) => {
+                for symbol in &set {
+                    self.randomised(symbol, source)
+                        .independent_sets
+                        .push(set.clone());
+                }
+            }
+            Proposition::Varying(symbols) => self.varying = Some((symbols, source)),
+            Proposition::Tends(trend) => self.trend = Some((trend, source)),
+            Proposition::IsSize { symbol, size } => self.sizes.push((symbol, size)),
+            Proposition::Everywhere(domain) => self.domain = domain,
+            Proposition::Blanket(blanket) => self.blankets.push(blanket),
         }
     }
 
-    pub fn is_matrix(&self, name: &Name) -> bool {
-        name.is_bold() || self.shapes.contains_key(name) || self.properties.contains_key(name)
+    fn define(&mut self, definition: Definition, source: Source) {
+        let Some(symbol) = definition.head.head().symbol() else {
+            return;
+        };
+        let declaration = self.entry(symbol);
+        (declaration.is_own, declaration.is_function) = (true, false);
+        let slot = if definition.head.is_indexed() {
+            &mut declaration.family
+        } else {
+            &mut declaration.definition
+        };
+        *slot = Some((definition, source));
     }
 
-    pub fn sort(&self, name: &Name) -> Sort {
-        self.sorts.get(name).copied().unwrap_or_default()
+    fn entry(&mut self, symbol: &Symbol) -> &mut Declaration {
+        Arc::make_mut(self.declarations.entry(symbol.clone()).or_default())
     }
+
+    fn described(&mut self, symbol: &Symbol, source: Source) -> &mut Declaration {
+        let declaration = self.entry(symbol);
+        if declaration.sources.last() != Some(&source) {
+            declaration.sources.push(source);
+        }
+        declaration
+    }
+
+    fn randomised(&mut self, symbol: &Symbol, source: Source) -> &mut Random {
+        self.has_random_variables = true;
+        self.described(symbol, source)
+            .random
+            .get_or_insert_default()
+    }
+
+    pub fn get(&self, symbol: &Symbol) -> Option<&Declaration> {
+        self.declarations.get(symbol).map(Arc::as_ref)
+    }
+
+    fn is(&self, symbol: &Symbol, test: impl FnOnce(&Declaration) -> bool) -> bool {
+        self.get(symbol).is_some_and(test)
+    }
+
+    pub fn is_own(&self, symbol: &Symbol) -> bool {
+        self.is(symbol, |declaration| declaration.is_own)
+    }
+
+    pub fn is_function(&self, symbol: &Symbol) -> bool {
+        self.is(symbol, |declaration| declaration.is_function)
+    }
+
+    pub fn is_family_of_matrices(&self, symbol: &Symbol) -> bool {
+        self.is(symbol, |declaration| declaration.is_family_of_matrices)
+    }
+
+    pub fn is_varying(&self, symbol: &Symbol) -> bool {
+        self.varying
+            .as_ref()
+            .is_some_and(|(symbols, _)| symbols.contains(symbol))
+    }
+
+    pub fn definition(&self, symbol: &Symbol) -> Option<&(Definition, Source)> {
+        self.get(symbol)?.definition.as_ref()
+    }
+
+    pub fn family(&self, symbol: &Symbol) -> Option<&(Definition, Source)> {
+        self.get(symbol)?.family.as_ref()
+    }
+
+    pub fn random(&self, symbol: &Symbol) -> Option<&Random> {
+        self.get(symbol)?.random.as_ref()
+    }
+
+    pub fn properties(&self, symbol: &Symbol) -> Option<Properties> {
+        self.get(symbol)?.properties
+    }
+
+    pub fn declared_sort(&self, symbol: &Symbol) -> Option<Sort> {
+        self.get(symbol)?.sort
+    }
+
+    pub fn sort(&self, symbol: &Symbol) -> Sort {
+        self.declared_sort(symbol).unwrap_or_default()
+    }
+
+    /// Whether the expression has `i` or a complex symbol.
+    pub fn is_complex(&self, expr: &Expr) -> bool {
+        expr.any(|part| match part.head() {
+            Head::Symbol(symbol) | Head::Apply(symbol, _) => self.sort(symbol) == Sort::Complex,
+            head => *head == Head::I,
+        })
+    }
+
+    /// What the declarations, or else bold face, say of a symbol that is not a scalar.
+    pub fn matrix(&self, symbol: &Symbol) -> Option<Known> {
+        let shape = self
+            .get(symbol)
+            .and_then(|declaration| declaration.shape.clone());
+        let layout = match &shape {
+            _ if self.properties(symbol).is_some() => Layout::Square,
+            Some(shape) if shape.is_scalar() => return None,
+            Some(shape) if shape.columns.is_one() => Layout::Vector,
+            Some(_) => Layout::Matrix,
+            None if conventions::is_bold_symbol(symbol) => conventions::layout(symbol),
+            None => return None,
+        };
+        Some(Known { layout, shape })
+    }
+}
+
+/// The free symbols and the functions.
+pub fn mentioned(expr: &Expr) -> Vec<Symbol> {
+    let calls = expr.find(|part| matches!(part.head(), Head::Apply(..)));
+    let functions = calls
+        .iter()
+        .filter_map(|call| call.head().symbol().cloned());
+    expr.free_symbols().into_iter().chain(functions).collect()
 }

@@ -1,6 +1,13 @@
-//! Turns judgements into a report. Only here does a reason become English.
+//! Turns judgements into the records of a report. Only here does a reason become English.
 
 mod counterexample;
-pub mod english;
+mod english;
+mod entry;
+mod problem;
+mod reference;
+mod uses;
 
-pub use counterexample::counterexample;
+pub use entry::{Detail, Entry, refusal, skipped};
+pub use problem::{error, needless_skip};
+pub use reference::function_reference;
+pub use uses::Statements;

@@ -2,8 +2,13 @@
 //!
 //! A theory types its notation, proves what it can by rule, and lowers the rest to scalars.
 
+mod infer;
 mod matrix;
 mod probability;
+
+pub use infer::{Inferred, Known, Layout, Mismatch, Operands, SquareFor, infer};
+pub use matrix::Outline;
+pub use probability::covariance;
 
 use crate::core::{Expr, Head};
 

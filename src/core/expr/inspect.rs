@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Expr, Head};
-use crate::core::{Behaviour, IndexSet, Symbol};
+use crate::core::{Behaviour, IndexSet, Sort, Symbol};
 
 /// A smaller part is quicker to visit again than to remember.
 const LEAST_REMEMBERED_SIZE: u32 = 64;
@@ -144,6 +144,14 @@ impl Expr {
     /// Whether it is a function or a distribution about which nothing is known.
     pub fn is_arbitrary(&self) -> bool {
         matches!(self.head(), Head::Apply(..) | Head::Probability(..))
+    }
+
+    /// Whether it is `i`, or a symbol with complex values.
+    pub fn is_complex_atom(&self) -> bool {
+        match self.head() {
+            Head::Symbol(symbol) | Head::Apply(symbol, _) => symbol.sort() == Sort::Complex,
+            head => *head == Head::I,
+        }
     }
 
     /// Whether it is `O(..)` or one of its kin.

@@ -1,1 +1,5 @@
 //! Random variables, their expectations, and unspecified distributions.
+
+mod infer;
+
+pub use infer::covariance;

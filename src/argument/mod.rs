@@ -1,0 +1,23 @@
+//! The argument that a text makes: its derivations, their statements, and the claim of each step.
+
+mod builder;
+mod derivation;
+mod equation;
+mod facts;
+mod goal;
+mod hypothesis;
+mod pose;
+mod role;
+mod sections;
+mod statement;
+mod step;
+
+pub use crate::outcome::Role;
+pub use derivation::{Chain, Derivation, Flaw, Meaning, Side};
+pub use equation::{condition, previous_equation};
+pub use facts::{Equation, Equations, Fact, Facts};
+pub use hypothesis::{Hypothesis, Method};
+pub use pose::{Caveat, Claims, FailedClaim, Obstacle, Posed, has_comparable_integrands};
+pub use sections::derivations;
+pub use statement::{Extent, Statement};
+pub use step::{Context, Step, Tie, steps};

@@ -1,0 +1,1 @@
+//! Laws that hold of the whole checker.

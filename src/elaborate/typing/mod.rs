@@ -1,0 +1,175 @@
+//! Infers the type of each symbol of a step once, and gathers the premises that bear on it.
+//!
+//! The result has numbered symbols in place of the written ones, so no later stage can see a spelling.
+
+mod counts;
+mod dependence;
+mod entries;
+mod gather;
+mod number;
+mod randomness;
+
+pub(super) use randomness::is_joint_law_known;
+
+use self::gather::Gathered;
+use super::{Blanket, Foreign, Matrices, Scope, Source, Usage, World};
+use crate::core::{
+    Builtin, Domain, Expr, Head, IndexMap, IndexSet, Legend, Premises, Properties, Shape, Symbol,
+    Trend,
+};
+use crate::theory::{self, Inferred, Mismatch};
+
+/// A factor of at most this many parts is a matrix with its transposes and inverses.
+const LARGEST_MARKED_MATRIX: u32 = 5;
+
+/// All that the type of a symbol depends on.
+pub struct Typing<'a> {
+    pub scope: &'a Scope,
+    pub usage: &'a Usage,
+    pub matrices: &'a Matrices,
+    pub world: World,
+}
+
+pub struct Typed {
+    pub sides: [Expr; 2],
+    pub is_scalar: bool,
+    pub premises: Premises,
+    /// The scope's limit, if the sides have a remainder.
+    pub trend: Option<Trend>,
+    pub legend: Legend,
+    /// Of the assumptions that went into the types and the premises.
+    pub sources: IndexSet<Source>,
+    /// Whether an assumed independence is missing from the premises, so that a failure proves nothing.
+    pub lacks_independence: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Untypable {
+    Shapes(Mismatch),
+    Foreign(Foreign),
+    /// The assumptions leave open how the random variables depend on each other.
+    JointDistribution,
+}
+
+impl Typing<'_> {
+    /// The symbols that `legend` already knows keep their numbers.
+    pub fn typed(&self, sides: [Expr; 2], legend: Legend) -> Result<Typed, Untypable> {
+        let mut sides = dependence::changed_variables(sides);
+        if self.world == World::Open {
+            let is_open = |symbol: &Symbol| {
+                !self.scope.is_own(symbol) && self.matrices.known(symbol, self.scope).is_none()
+            };
+            if self.usage.foreign.has_operator_products(&sides, &is_open) {
+                return Err(Untypable::Foreign(Foreign::Operators));
+            }
+            sides = dependence::with_dependence(sides);
+        }
+        let gathered = Gathered::from(self.scope, &sides);
+        let randomness = randomness::groups(self, &sides, &gathered)?;
+        let mut inferred = self.shapes(&sides, &gathered).map_err(Untypable::Shapes)?;
+        for (symbol, size) in &self.scope.sizes {
+            inferred.sides = inferred
+                .sides
+                .map(|side| side.unfold(symbol, &Expr::symbol(size)));
+        }
+        let counts = counts::find(&inferred, self.scope);
+        let mut numbering = number::Numbering {
+            scope: self.scope,
+            shapes: &inferred.shapes,
+            counts: &counts,
+            legend,
+        };
+
+        let typed_sides = inferred.sides.each_ref().map(|side| numbering.expr(side));
+        let has_remainder = sides.iter().any(|side| side.any(Expr::is_order));
+        let trend = self
+            .scope
+            .trend
+            .as_ref()
+            .filter(|_| has_remainder)
+            .map(|(trend, _)| numbering.trend(trend));
+        let mut premises = numbering.premises(&randomness.groups, &self.properties(&inferred));
+        premises.domain = self.scope.domain;
+        premises.is_complex = sides.iter().any(|side| self.scope.is_complex(side))
+            || premises.symbols.iter().any(|symbol| {
+                symbol.sort() == crate::core::Sort::Complex
+                    && typed_sides.iter().any(|side| side.depends_on(symbol))
+            });
+        premises.processes_exist = self.world == World::Open;
+        Ok(Typed {
+            sides: typed_sides,
+            is_scalar: inferred.shape.is_scalar(),
+            premises,
+            trend,
+            legend: numbering.legend,
+            sources: gathered.sources,
+            lacks_independence: randomness.lacks_independence,
+        })
+    }
+
+    fn shapes(&self, sides: &[Expr; 2], gathered: &Gathered) -> Result<Inferred, Mismatch> {
+        let entries = entries::Entries::new(self, sides, gathered);
+        let sides = sides.each_ref().map(|side| entries.resolved(side));
+        let conditions: Vec<Expr> = gathered
+            .conditions
+            .iter()
+            .map(|condition| entries.resolved(condition))
+            .collect();
+        let inferred = theory::infer(&sides, &conditions, &|symbol| {
+            self.matrices.known(symbol, self.scope)
+        })?;
+        // What a note only seems to use as a matrix may turn out to be a scalar.
+        let collapsed = inferred
+            .shapes
+            .iter()
+            .find(|(symbol, shape)| shape.is_scalar() && !self.matrices.is_inferred(symbol));
+        match collapsed {
+            Some((symbol, _)) => Err(Mismatch::Collapses(symbol.clone())),
+            None => Ok(inferred),
+        }
+    }
+
+    /// Where the symbols are taken to be positive, so is a square matrix that could be a covariance.
+    fn properties(&self, inferred: &Inferred) -> IndexMap<Symbol, Properties> {
+        let could_be_covariance = |symbol: &Symbol, shape: &Shape| {
+            let rules_it_out = if self.scope.blankets.contains(&Blanket::Symmetric) {
+                meets_itself
+            } else {
+                is_transposed
+            };
+            shape.is_square()
+                && !inferred
+                    .sides
+                    .iter()
+                    .any(|side| side.any(|part| rules_it_out(part, symbol)))
+        };
+        let known = inferred.shapes.iter().filter_map(|(symbol, shape)| {
+            let is_guessed = self.scope.domain != Domain::Any && could_be_covariance(symbol, shape);
+            let properties = self
+                .scope
+                .properties(symbol)
+                .or(is_guessed.then_some(Properties::POSITIVE_DEFINITE))?;
+            Some((symbol.clone(), properties))
+        });
+        known.collect()
+    }
+}
+
+fn is_transposed(part: &Expr, matrix: &Symbol) -> bool {
+    let (Head::Call(Builtin::Transpose), [inner]) = part.parts() else {
+        return false;
+    };
+    let base = if *inner.head() == Head::Pow {
+        &inner.args()[0]
+    } else {
+        inner
+    };
+    base.as_symbol() == Some(matrix)
+}
+
+/// Nobody writes `L Lᵀ` for a symmetric matrix.
+fn meets_itself(part: &Expr, matrix: &Symbol) -> bool {
+    let is_own =
+        |factor: &Expr| factor.size() <= LARGEST_MARKED_MATRIX && factor.depends_on(matrix);
+    *part.head() == Head::Mul && part.args().windows(2).any(|pair| pair.iter().all(is_own))
+}

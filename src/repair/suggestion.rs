@@ -1,0 +1,131 @@
+//! The likeliest mend as an edit of the file, and whether it is certain enough to make unattended.
+
+use super::mends::Mend;
+use super::situation::{LEFT, RIGHT};
+use super::{Discrepancy, EditKind, Mends, RECHECK_WORK, Reach, Situation};
+use crate::argument::{FailedClaim, Hypothesis, Role, Step};
+use crate::core::Goal;
+use crate::document::stored_form;
+use crate::notation::plain_text;
+use crate::numeric::Budget;
+use crate::span::Span;
+
+#[derive(Clone)]
+pub struct Suggestion {
+    /// In the file.
+    pub span: Span,
+    /// As they are typed, whatever form the file stores them in.
+    pub old: String,
+    pub new: String,
+    pub kind: EditKind,
+    pub effect: Effect,
+    /// Whether the argument singles out this line and this typo.
+    pub is_certain: bool,
+}
+
+/// What an edit does for the other step that has the edited side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Nothing,
+    MendsNext,
+    MendsPrevious,
+    /// The lines after it carry the slip on.
+    BreaksNext,
+}
+
+impl Suggestion {
+    /// One that the author must weigh.
+    pub(super) fn tentative(span: Span, old: &str, new: String, kind: EditKind) -> Suggestion {
+        Suggestion {
+            span,
+            old: old.to_owned(),
+            new,
+            kind,
+            effect: Effect::Nothing,
+            is_certain: false,
+        }
+    }
+}
+
+pub(super) fn likeliest_edit(
+    situation: Situation,
+    failed: &FailedClaim,
+    discrepancy: &Discrepancy,
+) -> Option<Suggestion> {
+    let mut mends = Mends::new(situation, failed, discrepancy, Reach::ALL_EDITS);
+    let mend = mends.next()?;
+    let step = situation.step();
+    let text = &step.sides[mend.side].text;
+    let (span, old) = (
+        text.origin(mend.rendered.span),
+        &text.text()[mend.rendered.span.range()],
+    );
+    // Text that a macro produced cannot be edited in place.
+    let stored = step.context.file.get(span.range())?;
+    if stored != old && stored != stored_form(old, step.context.format) {
+        return None;
+    }
+    let effect = effect(situation, &mend, &failed.hypothesis);
+    let is_certain =
+        is_firm(step, failed, &mend) && is_singled_out(situation, &mend, effect, &mut mends);
+    Some(Suggestion {
+        span,
+        old: old.to_owned(),
+        new: mend.rendered.new,
+        kind: mend.edit.kind,
+        effect,
+        is_certain,
+    })
+}
+
+fn effect(situation: Situation, mend: &Mend, hypothesis: &Hypothesis) -> Effect {
+    let Some((neighbour, verdict)) = situation.neighbour(mend.side) else {
+        return Effect::Nothing;
+    };
+    let edited = neighbour.with_row(1 - mend.side, mend.row.clone());
+    match (
+        verdict.holds(),
+        edited.holds(hypothesis, &Budget::new(RECHECK_WORK)),
+    ) {
+        (false, true) if mend.side == RIGHT => Effect::MendsNext,
+        (false, true) => Effect::MendsPrevious,
+        (true, false) => Effect::BreaksNext,
+        _ => Effect::Nothing,
+    }
+}
+
+/// Whether the mend says something, and rests on neither a guess nor an estimate.
+fn is_firm(step: &Step, failed: &FailedClaim, mend: &Mend) -> bool {
+    // Many edits mend an inequality, an arrow or a rounding.
+    let is_identity = step.is_equality() && matches!(failed.posed.claim.goal, Goal::Equal);
+    let is_tautology = plain_text(&mend.row) == plain_text(&step.sides[1 - mend.side].row);
+    let holds_as_stated = || {
+        step.with_row(mend.side, mend.row.clone()).holds(
+            &failed.hypothesis.without_guesses(),
+            &Budget::new(RECHECK_WORK),
+        )
+    };
+    is_identity
+        && !is_tautology
+        && mend.edit.undoes_typo()
+        && !failed.failure.is_estimated
+        && holds_as_stated()
+}
+
+/// Whether the steps around it point at this line, and no edit about as likely would do as well.
+fn is_singled_out(situation: Situation, mend: &Mend, effect: Effect, rivals: &mut Mends) -> bool {
+    let step = situation.step();
+    let is_witnessed = matches!(effect, Effect::MendsNext | Effect::MendsPrevious);
+    let is_last = situation
+        .neighbour(RIGHT)
+        .is_none_or(|(next, _)| next.role() == Role::Definition);
+    let is_line_known = match mend.side {
+        // The first side of a chain is what the author set out from.
+        LEFT => is_witnessed && step.position > 0,
+        _ => is_witnessed || is_last,
+    };
+    let worst_rank = mend.edit.rank.demoted();
+    is_line_known
+        && rivals
+            .rules_out(|side, edit| edit.rank <= worst_rank && (side == mend.side || !is_witnessed))
+}

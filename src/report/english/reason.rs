@@ -1,0 +1,55 @@
+//! How a verdict was reached or, for an unchecked step, what would let it be decided.
+
+use itertools::Itertools;
+
+use super::obstacle::obstacle;
+use super::{BUG, decision, grounds, name, typed, unread};
+use crate::argument::{Caveat, Obstacle, Role, Step};
+use crate::judge::Reason;
+use crate::notation::{Fault, Notation, plain};
+
+const MOST_LISTED_TERMS: usize = 4;
+
+pub fn reason(reason: &Reason, step: &Step) -> String {
+    let derivation = step.context.derivation;
+    let notation = derivation.notation;
+    match reason {
+        Reason::Proved if step.is_inequality() || step.is_arrow() => "it follows from the signs of the normal forms".into(),
+        Reason::Proved => "the sides have the same normal form".into(),
+        Reason::Agrees(how) => decision::agreement(*how),
+        Reason::Fails(failed) => decision::failure(&failed.failure),
+        Reason::Undecided(why) => decision::no_value(*why),
+        Reason::Obstacle(Obstacle::Unread(why)) if derivation.is_note() && why.has_fault(Fault::is_unknown_command) => {
+            unread::message(&why.cause, notation) + ": define the macro, or name its file under `macros` in deriv.toml"
+        }
+        Reason::Obstacle(why) => obstacle(why, notation),
+        Reason::Caveat(why) => caveat(why, notation),
+        Reason::Ambiguous(reading) => format!("the notation is ambiguous, and the verdict changes if {}: add brackets", grounds::reading(reading).join(", and ")),
+        Reason::Role(Role::Definition) => "a definition".into(),
+        Reason::Role(Role::Premise | Role::Claim) => "a condition or an equation that is posed".into(),
+        Reason::Restatement => "it restates an earlier formula".into(),
+        Reason::Congruence => r"congruences are not understood: write `a \bmod n = b \bmod n`".into(),
+        Reason::Malformed(why) => format!("the formula is malformed: {}", unread::message(&why.cause, notation)),
+        Reason::LeftoverVariable(variable) => format!("the left side is integrated over {0}, but the right side still depends on {0}", name(variable)),
+        Reason::Untied(terms) => {
+            let list = terms.iter().take(MOST_LISTED_TERMS).map(plain).join(", ");
+            format!("nothing ties {list} to the other side: state it in a formula, or add a comment `deriv: let ...`")
+        }
+        Reason::Unexplained => "it fails as written, but may rest on something that no formula states: add a comment `deriv: assume ...`".into(),
+        Reason::UndefinedName => "one side is a name that no formula defines: add a comment `deriv: let ...`".into(),
+        Reason::Panic => BUG.into(),
+    }
+}
+
+fn caveat(caveat: &Caveat, notation: &dyn Notation) -> String {
+    match caveat {
+        Caveat::IncompleteScope => "it fails as written, but a statement in force could not be read: mend that first".into(),
+        Caveat::PartialIndependence => "it may rest on independence that cannot be modelled: name all independent variables in one `assume`".into(),
+        Caveat::MayHaveUnits => "it fails if the upright letters are variables, and units are not understood".into(),
+        Caveat::UncertainSide => "it fails as written, but what stands beside it may restrict it or belong to it: put conditions in an `assume`".into(),
+        Caveat::NoVariablesOfInterest(example) => {
+            let example = example.as_ref().map_or_else(|| "x".to_owned(), |symbol| typed(symbol, notation));
+            format!("it is not said which variables are of interest: name them, as in `assume {example} varies`")
+        }
+    }
+}
