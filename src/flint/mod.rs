@@ -6,10 +6,12 @@
 mod ball;
 mod factor;
 mod integer;
+mod matrix;
 mod special;
 
 pub use ball::{Ball, Bits};
 pub use factor::{IntegerPolynomial, factor};
+pub use matrix::least_squares;
 pub use special::legendre_node;
 
 struct Caches;

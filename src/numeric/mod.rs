@@ -6,7 +6,6 @@
 mod evaluate;
 mod limit;
 mod lower;
-mod model;
 mod multiple;
 mod process;
 mod program;
@@ -14,7 +13,6 @@ mod quadrature;
 mod roots;
 mod sample;
 mod series;
-mod solve;
 mod tensor;
 mod value;
 
@@ -23,10 +21,10 @@ use std::cell::Cell;
 use crate::core::{NoValue, Work};
 
 pub use evaluate::Evaluator;
-pub use lower::{Lowerer, SizedMatrix};
+pub use lower::{Lowerer, SizedMatrix, Theories};
 pub use program::{Program, Slot};
 pub use roots::zeros;
-pub use sample::{Sampler, Style};
+pub use sample::{Interval, Sampler, Style, conjuncts, domain_of, is_linear};
 pub use tensor::Tensor;
 pub use value::{Value, decimal};
 

@@ -2,8 +2,11 @@
 //!
 //! A theory types its notation, proves what it can by rule, and lowers the rest to scalars.
 
+mod lower;
 mod matrix;
 mod probability;
+
+pub use lower::Lowering;
 
 use crate::core::{Expr, Head};
 

@@ -1,1 +1,3 @@
 //! Vectors and matrices.
+
+pub(super) mod lower;

@@ -1,1 +1,3 @@
 //! Random variables, their expectations, and unspecified distributions.
+
+pub(super) mod lower;

@@ -1,0 +1,209 @@
+//! Tries a claim at a series of points: random ones first, then the edges, where mistakes live.
+//! Once it fails, a simpler point is sought at which it does.
+
+mod compile;
+mod counts;
+mod edges;
+mod plan;
+mod simplify;
+mod tally;
+mod witness;
+
+use fastrand::Rng;
+
+use compile::Compiled;
+use counts::Counter;
+pub use plan::{BASIC_STYLES, Plan};
+pub use tally::Tally;
+pub use witness::Witness;
+
+use super::{Effort, Failure, SideValue};
+use crate::core::{Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, fingerprint};
+use crate::flint::Bits;
+use crate::numeric::{Budget, Evaluated, Evaluator, Sampler, Slot, Style, Tensor, Value};
+
+/// A compiled claim at one point.
+pub struct Site<'a> {
+    pub evaluator: Evaluator<'a>,
+    /// The entries of each expression, as compiled and as lowered.
+    pub slots: &'a [Vec<Slot>],
+    pub lowered: &'a [Tensor],
+    pub sampler: &'a Sampler,
+    pub inputs: &'a [Symbol],
+    /// Whether the point is an edge, where a rough comparison will do.
+    pub is_edge: bool,
+}
+
+pub enum Finding {
+    /// It holds here, to so many bits.
+    Holds(Bits),
+    Fails(FailureKind, [SideValue; 2]),
+    Skipped(NoValue),
+}
+
+/// Tests the expressions of a claim at the points of the plan, until one fails.
+pub fn explore(
+    claim: &Claim,
+    exprs: &[Expr],
+    plan: &Plan,
+    effort: Effort,
+    budget: &Budget,
+    test: &mut dyn FnMut(&mut Site) -> Finding,
+) -> Tally {
+    let mut explorer = Explorer {
+        claim,
+        exprs,
+        plan,
+        test,
+        has_models: exprs.iter().any(|expr| expr.any(Expr::is_arbitrary)),
+        tried_counts: IndexSet::default(),
+        tally: Tally::default(),
+    };
+    let counter = match Counter::new(&claim.premises) {
+        Ok(counter) => counter,
+        Err(why) => {
+            explorer.tally.note(why);
+            return explorer.tally;
+        }
+    };
+    let mut random = Rng::with_seed(fingerprint(&(&claim.sides, effort.seed)) as u64);
+    let before = budget.left();
+    explorer.sample(&counter, &mut random, budget);
+    if plan.has_edges && !explorer.tally.is_settled() {
+        let spent = before - budget.left();
+        edges::search(&mut explorer, &counter, effort, spent, budget);
+    }
+    if effort.simplifies && !explorer.tally.is_constant {
+        explorer.simplify(&counter, &mut random, budget);
+    }
+    explorer.tally
+}
+
+struct Explorer<'a> {
+    claim: &'a Claim,
+    exprs: &'a [Expr],
+    plan: &'a Plan,
+    test: &'a mut dyn FnMut(&mut Site) -> Finding,
+    /// Whether each lowering stands other functions in for the arbitrary ones.
+    has_models: bool,
+    /// The lengths and sizes at which a random point held.
+    tried_counts: IndexSet<Vec<i64>>,
+    tally: Tally,
+}
+
+/// What came of one point.
+enum Outcome {
+    Holds(Bits),
+    Fails(Box<Failure>),
+    Skipped(NoValue),
+}
+
+/// What a point is tried for.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Random,
+    Edge,
+}
+
+impl Explorer<'_> {
+    /// Tries the plan's styles in turn, and then spare ones until enough points have held.
+    fn sample(&mut self, counter: &Counter, random: &mut Rng, budget: &Budget) {
+        let has_counts = !self.claim.premises.counts.is_empty();
+        let lowers_anew = has_counts || self.has_models;
+        let mut turn = 0;
+        while self.plan.goes_on(turn, &self.tally) {
+            let style = self.plan.count_style(turn, self.has_multiple_integral());
+            let compiled = match self.compile(counter, style, random, budget) {
+                Ok(compiled) => compiled,
+                Err(why) => {
+                    self.tally.note(why);
+                    if !has_counts {
+                        return;
+                    }
+                    turn = Plan::next_lowering(turn);
+                    continue;
+                }
+            };
+            self.tally.is_constant = compiled.program.inputs.is_empty() && !lowers_anew;
+            let last = if lowers_anew {
+                Plan::next_lowering(turn)
+            } else {
+                usize::MAX
+            };
+            while turn < last && self.plan.goes_on(turn, &self.tally) {
+                let style = self.plan.style(turn);
+                let outcome = self.try_point(&compiled, Stage::Random, budget, |evaluator| {
+                    compiled.sampler.draw(evaluator, random, style)
+                });
+                if has_counts && matches!(outcome, Outcome::Holds(_)) {
+                    self.tried_counts.insert(compiled.count_values());
+                }
+                self.tally.record(outcome);
+                turn += 1;
+            }
+        }
+    }
+
+    fn compile(
+        &self,
+        counter: &Counter,
+        style: Style,
+        random: &mut Rng,
+        budget: &Budget,
+    ) -> Evaluated<Compiled> {
+        let counts = counter.draw(random, style, budget)?;
+        Compiled::new(self.claim, self.exprs, &counts, random.u64(..), budget)
+    }
+
+    /// Tests the claim at the point that `place` sets.
+    fn try_point(
+        &mut self,
+        compiled: &Compiled,
+        stage: Stage,
+        budget: &Budget,
+        place: impl FnOnce(&mut Evaluator) -> Evaluated<()>,
+    ) -> Outcome {
+        let mut site = compiled.site(self.claim, budget);
+        site.is_edge = stage == Stage::Edge;
+        site.evaluator.tolerance = self.plan.tolerance_at(stage, self.tally.is_constant);
+        if let Err(why) = place(&mut site.evaluator) {
+            return Outcome::Skipped(why);
+        }
+        match (self.test)(&mut site) {
+            Finding::Holds(bits) => Outcome::Holds(bits),
+            Finding::Skipped(why) => Outcome::Skipped(why),
+            Finding::Fails(kind, values) => {
+                let witness = compiled.witness(site.evaluator.inputs());
+                Outcome::Fails(Box::new(Failure {
+                    kind,
+                    values,
+                    is_estimated: site.evaluator.is_estimated,
+                    example: witness.clone(),
+                    witness,
+                    held_elsewhere: self.tally.held + self.tally.held_at_edges > 0,
+                }))
+            }
+        }
+    }
+
+    fn has(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        self.exprs.iter().any(|expr| expr.any(&test))
+    }
+
+    /// Such an integral's cost grows exponentially with the dimension.
+    fn has_multiple_integral(&self) -> bool {
+        self.claim.premises.has_matrices() && self.has(Expr::is_infinite_process)
+    }
+}
+
+/// The expression with those of the values put in that are fractions.
+pub fn at_exact_values<'a>(
+    expr: &Expr,
+    values: impl Iterator<Item = (&'a Symbol, &'a Value)>,
+) -> Expr {
+    let exact = values.filter_map(|(symbol, value)| match value {
+        Value::Exact(number) => Some((symbol.clone(), Expr::number(number.clone()))),
+        _ => None,
+    });
+    expr.substitute(&exact.collect::<Vec<_>>())
+}

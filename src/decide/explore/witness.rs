@@ -1,0 +1,64 @@
+//! One point, kept so that it can be shown and other expressions tried at it.
+
+use crate::core::{Claim, Expr, NoValue, Symbol, Unsupported};
+use crate::flint::{Ball, Bits};
+use crate::numeric::{Budget, Evaluated, Evaluator, Lowerer, Program, SizedMatrix, Value};
+use crate::theory::Lowering;
+
+/// The precision, and the accuracy of integrals, series and limits, of a rough value.
+const BITS: Bits = 128;
+const TOLERANCE: Bits = 24;
+
+/// The lengths, sizes and values of one point.
+#[derive(Clone, Debug, Default)]
+pub struct Witness {
+    pub counts: Vec<(Symbol, i64)>,
+    pub matrices: Vec<SizedMatrix>,
+    pub values: Vec<(Symbol, Value)>,
+    pub(super) model_seed: u64,
+}
+
+impl Witness {
+    /// The entries of an expression of the claim's symbols at this point, roughly.
+    /// `changed` overrides one value.
+    pub fn evaluate(
+        &self,
+        claim: &Claim,
+        expr: &Expr,
+        changed: Option<(&Symbol, Value)>,
+        budget: &Budget,
+    ) -> Evaluated<Vec<Ball>> {
+        let premises = &claim.premises;
+        let theories = Lowering::of(claim);
+        let mut lowerer = Lowerer::new(premises, &theories, &self.counts, self.model_seed, budget);
+        let mut program = Program::default();
+        let slots = super::compile::add_entries(&mut program, &lowerer.lower(expr)?)?;
+
+        let mut evaluator = Evaluator::new(&program, premises.is_complex, budget);
+        evaluator.tolerance = TOLERANCE;
+        for (input, symbol) in program.inputs.iter().enumerate() {
+            let value = match &changed {
+                Some((own, value)) if *own == symbol => value,
+                _ => self.value_of(symbol)?,
+            };
+            evaluator.set(input, value.clone());
+        }
+        let values = slots.into_iter().map(|slot| evaluator.value(slot, BITS));
+        values.collect()
+    }
+
+    /// Whether the two conditions of an arrow no longer contradict it at this point.
+    pub fn is_consistent(&self, claim: &Claim, budget: &Budget) -> bool {
+        let truths = claim.sides.each_ref().map(|side| {
+            let truth = self.evaluate(claim, side, None, budget);
+            truth.map(|entries| !entries[0].is_zero())
+        });
+        !matches!(truths, [Ok(before), Ok(after)] if before != after)
+    }
+
+    fn value_of(&self, symbol: &Symbol) -> Evaluated<&Value> {
+        let known = self.values.iter().find(|(own, _)| own == symbol);
+        let (_, value) = known.ok_or(NoValue::Unsupported(Unsupported::NewSymbol))?;
+        Ok(value)
+    }
+}
