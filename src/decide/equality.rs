@@ -188,6 +188,7 @@ fn test(claim: &Claim, site: &mut Site, wanted: Bits, is_modelled: bool) -> Find
     let mut least = wanted;
     for (place, (left, right)) in pairs.iter().enumerate() {
         match compare(&mut site.evaluator, *left, *right, wanted_here) {
+            Comparison::Tie => {}
             Comparison::Same(bits) => least = least.min(bits),
             Comparison::Unknown(fault) => return Finding::Skipped(fault),
             Comparison::Apart(left, right) => {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::compare::{Comparison, bits_for, compare, side_value};
+use super::compare::{Comparison, bits_for, compare_exactly, side_value};
 use super::equality::witnessed;
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
 use super::{Decision, Effort, SideValue, has_process};
@@ -80,13 +80,14 @@ pub(super) fn decide(
             descend(site, lower, upper);
         }
         let (order, values) =
-            match compare(&mut site.evaluator, *left, *right, bits_for(effort.digits)) {
+            match compare_exactly(&mut site.evaluator, *left, *right, bits_for(effort.digits)) {
                 Comparison::Unknown(fault) => return Finding::Skipped(fault),
-                Comparison::Same(_) if is_strict && site.evaluator.is_estimated => {
+                Comparison::Same(_) if is_strict => {
                     return Finding::Skipped(NoValue::Unsettled(Unsettled::Tie));
                 }
-                Comparison::Same(_) if !is_strict => return Finding::Holds(0),
-                Comparison::Same(_) => (
+                Comparison::Same(_) => return Finding::Holds(0),
+                Comparison::Tie if !is_strict => return Finding::Holds(0),
+                Comparison::Tie => (
                     Some(Ordering::Equal),
                     [*left, *left].map(|slot| {
                         site.evaluator

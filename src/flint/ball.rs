@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use std::ffi::CStr;
 
 use flint3_sys as ffi;
+use num_rational::BigRational;
 
 use super::integer::Integer;
 use crate::rational::Rational;
@@ -15,6 +16,12 @@ pub type Bits = i64;
 
 /// Stands for the size of zero, and for the accuracy of an exact ball.
 const EXTREME: Bits = 1 << 60;
+/// A float holds every integer of up to this size.
+const LARGEST_INTEGER: Bits = 51;
+/// A binary fraction with a larger exponent is not written out.
+const LARGEST_FRACTION: Bits = 1 << 12;
+/// The precision of a radius.
+const RADIUS_BITS: Bits = 30;
 
 pub struct Ball(pub(super) ffi::acb_struct);
 
@@ -85,7 +92,7 @@ impl Ball {
 
     predicates! {
         is_finite => acb_is_finite, is_real => acb_is_real, is_zero => acb_is_zero, is_integer => acb_is_int,
-        contains_zero => acb_contains_zero, contains_integer => acb_contains_int,
+        is_exact => acb_is_exact, contains_zero => acb_contains_zero, contains_integer => acb_contains_int,
     }
 
     pub fn neg(&self) -> Ball {
@@ -123,7 +130,7 @@ impl Ball {
 
     /// This ball with the largest modulus in `error` added to its radius. A real ball stays real.
     pub fn widened(mut self, error: &Ball) -> Ball {
-        let error = error.abs(30);
+        let error = error.abs(RADIUS_BITS);
         if !self.is_real() {
             unsafe { ffi::arb_add_error(&mut self.0.imag, &error.0.real) };
         }
@@ -134,13 +141,18 @@ impl Ball {
     /// The sign of the real part, when it is certain.
     pub fn sign(&self) -> Option<Ordering> {
         let real = &self.0.real;
-        unsafe {
-            match () {
-                () if ffi::arb_is_positive(real) != 0 => Some(Ordering::Greater),
-                () if ffi::arb_is_negative(real) != 0 => Some(Ordering::Less),
-                () => (ffi::arb_is_zero(real) != 0).then_some(Ordering::Equal),
-            }
+        if unsafe { ffi::arb_is_positive(real) } != 0 {
+            Some(Ordering::Greater)
+        } else if unsafe { ffi::arb_is_negative(real) } != 0 {
+            Some(Ordering::Less)
+        } else {
+            (unsafe { ffi::arb_is_zero(real) } != 0).then_some(Ordering::Equal)
         }
+    }
+
+    /// The sign, when it is certain and the ball is real.
+    pub fn real_sign(&self) -> Option<Ordering> {
+        if self.is_real() { self.sign() } else { None }
     }
 
     /// The middle of the real part.
@@ -150,7 +162,27 @@ impl Ball {
 
     /// The value, if it is exactly a machine integer.
     pub fn to_integer(&self) -> Option<i64> {
-        (self.is_integer() && self.size() < 52).then(|| self.to_f64() as i64)
+        self.is_integer().then(|| self.nearest_integer())?
+    }
+
+    /// The machine integer that is nearest to the middle of the real part.
+    pub fn nearest_integer(&self) -> Option<i64> {
+        (self.size() <= LARGEST_INTEGER).then(|| self.to_f64().round() as i64)
+    }
+
+    /// The value, if the ball is one real point of moderate size.
+    pub fn to_rational(&self) -> Option<Rational> {
+        if let Some(integer) = self.to_integer() {
+            return Some(integer.into());
+        }
+        let is_point = self.is_finite() && self.is_exact() && self.is_real();
+        if !is_point || self.size().abs() > LARGEST_FRACTION {
+            return None;
+        }
+        let (mut mantissa, mut exponent) = (Integer::zero(), Integer::zero());
+        unsafe { ffi::arf_get_fmpz_2exp(&mut mantissa.0, &mut exponent.0, &self.0.real.mid) };
+        let scale = Rational::from(2).power(exponent.to_big().try_into().ok()?)?;
+        Some(&Rational::from(BigRational::from(mantissa.to_big())) * &scale)
     }
 
     /// Roughly the base-2 logarithm of the largest modulus in the ball.
@@ -182,16 +214,12 @@ impl Ball {
         unsafe { ffi::acb_rel_accuracy_bits(&self.0) }.clamp(-EXTREME, EXTREME)
     }
 
-    /// The middle of the real part in decimal, to that many significant digits.
-    pub fn to_decimal(&self, digits: u32) -> String {
+    /// The middle of the real part in decimal, to that many significant digits, unless its exponent
+    /// is itself too long to write.
+    pub fn to_decimal(&self, digits: u32) -> Option<String> {
         const WITHOUT_RADIUS: u64 = 2;
         if self.size().abs() >= EXTREME && !self.is_zero() {
-            return if self.size() > 0 {
-                "a huge number"
-            } else {
-                "a tiny number"
-            }
-            .to_owned();
+            return None;
         }
         // SAFETY: FLINT returns a terminated string, which is copied and then freed by FLINT.
         unsafe {
@@ -199,7 +227,7 @@ impl Ball {
                 ffi::arb_get_str(&self.middle().0.real, digits.max(1).into(), WITHOUT_RADIUS);
             let text = CStr::from_ptr(pointer).to_string_lossy().into_owned();
             ffi::flint_free(pointer.cast());
-            text
+            Some(text)
         }
     }
 }
@@ -218,12 +246,8 @@ impl Drop for Ball {
 
 impl std::fmt::Debug for Ball {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            formatter,
-            "{} + {}i ± 2^{}",
-            self.to_decimal(20),
-            self.imaginary().to_decimal(20),
-            self.error_size()
-        )
+        let [real, imaginary] = [self.real(), self.imaginary()].map(|part| part.to_decimal(20));
+        let radius = self.error_size();
+        write!(formatter, "{real:?} + {imaginary:?}i ± 2^{radius}")
     }
 }

@@ -38,6 +38,7 @@ impl Evaluator<'_> {
                 };
                 self.tolerance = outer;
                 self.is_estimated = true;
+                self.has_truncated = true;
                 value
             }
             ProcessKind::At(approach) => {
@@ -74,6 +75,7 @@ impl Evaluator<'_> {
 
     fn limit(&mut self, process: &Process, approach: Approach) -> Evaluated<Ball> {
         self.is_estimated = true;
+        self.has_truncated = true;
         let (tolerance, is_costly) = (self.tolerance, process.is_costly);
         let targets = match (self.end(process.ends[0], 64)?, approach) {
             (Err(sign), _) => vec![Target::Infinity {
@@ -150,6 +152,7 @@ impl Evaluator<'_> {
             _ => return Err(NoValue::Undefined),
         };
         self.is_estimated = true;
+        self.has_truncated = true;
         let terms = Terms {
             tolerance: self.tolerance,
             reaches_far: !process.is_costly,

@@ -3,6 +3,17 @@
 use crate::flint::{Ball, Bits};
 use crate::rational::Rational;
 
+/// A fraction with a larger denominator could fit a ball by chance.
+const LARGEST_RECOGNISED: i64 = 1 << 21;
+/// More than a root is known to.
+const RECOGNITION_BITS: Bits = 512;
+/// A fraction with a larger denominator is easier to read as a decimal.
+const LARGEST_SHOWN_DENOMINATOR: i64 = 20;
+const SHOWN_DIGITS: u32 = 12;
+const SHOWN_BITS: Bits = 128;
+/// The sizes at which all the digits before the point are shown.
+const SHOWN_WHOLE: std::ops::Range<Bits> = 1..50;
+
 #[derive(Clone, Debug)]
 pub enum Value {
     Exact(Rational),
@@ -34,9 +45,13 @@ impl Value {
         let nearest = if ball.contains_zero() {
             Some(Rational::ZERO)
         } else {
-            Rational::near(ball.to_f64(), 1 << 21)
+            Rational::near(ball.to_f64(), LARGEST_RECOGNISED)
         };
-        let fits = |number: &Rational| Ball::rational(number, 512).sub(&ball, 512).contains_zero();
+        let fits = |number: &Rational| {
+            Ball::rational(number, RECOGNITION_BITS)
+                .sub(&ball, RECOGNITION_BITS)
+                .contains_zero()
+        };
         nearest.filter(fits).map_or(Value::Near(ball), Value::Exact)
     }
 }
@@ -44,55 +59,80 @@ impl Value {
 impl std::fmt::Display for Value {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Value::Exact(number) if number.is_integer() || number.denominator() <= 20.into() => {
+            Value::Exact(number) if number.denominator() <= LARGEST_SHOWN_DENOMINATOR.into() => {
                 write!(formatter, "{number}")
             }
-            _ => formatter.write_str(&decimal(&self.ball(128), 12)),
+            _ => formatter.write_str(&decimal(&self.ball(SHOWN_BITS), SHOWN_DIGITS)),
         }
     }
 }
 
 /// A ball to so many significant digits, without trailing zeros.
 pub fn decimal(ball: &Ball, digits: u32) -> String {
-    let part = |part: &Ball| {
-        if part.contains_zero() {
-            return "0".to_owned();
-        }
-        // A whole number of modest length is shown whole.
-        let whole_digits = if part.size() < 50 && part.size() > 0 {
-            part.to_f64().abs().log10() as u32 + 1
-        } else {
-            0
-        };
-        let text = part.to_decimal(digits.max(whole_digits));
-        let (mantissa, exponent) = text
-            .split_once('e')
-            .filter(|_| !text.starts_with('a'))
-            .unwrap_or((&text, ""));
-        let mantissa = if mantissa.contains('.') {
-            mantissa.trim_end_matches('0').trim_end_matches('.')
-        } else {
-            mantissa
-        };
-        if exponent.is_empty() {
-            mantissa.to_owned()
-        } else {
-            format!("{mantissa}e{}", exponent.trim_start_matches('+'))
-        }
+    let [real, imaginary] = [ball.real(), ball.imaginary()].map(|part| real_decimal(&part, digits));
+    let imaginary = match imaginary.as_str() {
+        "0" => return real,
+        "1" => "i".to_owned(),
+        "-1" => "-i".to_owned(),
+        _ => imaginary + "i",
     };
-    match (part(&ball.real()), part(&ball.imaginary())) {
-        (real, imaginary) if imaginary == "0" => real,
-        (real, imaginary) => {
-            let imaginary = if imaginary.trim_start_matches('-') == "1" {
-                imaginary.replace('1', "i")
-            } else {
-                imaginary + "i"
-            };
-            if real == "0" {
-                imaginary
-            } else {
-                format!("{real} + {imaginary}").replace("+ -", "- ")
-            }
-        }
+    match imaginary.strip_prefix('-') {
+        _ if real == "0" => imaginary,
+        Some(size) => format!("{real} - {size}"),
+        None => format!("{real} + {imaginary}"),
+    }
+}
+
+fn real_decimal(ball: &Ball, digits: u32) -> String {
+    if ball.contains_zero() {
+        return "0".to_owned();
+    }
+    let whole_digits = if SHOWN_WHOLE.contains(&ball.size()) {
+        ball.to_f64().abs().log10() as u32 + 1
+    } else {
+        0
+    };
+    let Some(text) = ball.to_decimal(digits.max(whole_digits)) else {
+        return power_of_ten(ball, digits);
+    };
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, ""));
+    let mantissa = if mantissa.contains('.') {
+        mantissa.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        mantissa
+    };
+    if exponent.is_empty() {
+        mantissa.to_owned()
+    } else {
+        format!("{mantissa}e{}", exponent.trim_start_matches('+'))
+    }
+}
+
+/// A number whose exponent is too long to write out.
+fn power_of_ten(ball: &Ball, digits: u32) -> String {
+    let [own, ten] = [ball.abs(SHOWN_BITS), Ball::integer(10)].map(|ball| ball.ln(SHOWN_BITS));
+    let exponent = real_decimal(&own.div(&ten, SHOWN_BITS), digits.min(SHOWN_DIGITS));
+    let is_negative = ball.sign().is_some_and(|sign| sign.is_lt());
+    format!("{}10^({exponent})", if is_negative { "-" } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_have_no_trailing_zeros() {
+        assert_eq!(decimal(&Ball::float(0.25), 6), "0.25");
+        assert_eq!(decimal(&Ball::integer(12_345_678), 3), "12345678");
+        assert_eq!(decimal(&Ball::float(-1.5e30), 4), "-1.5e30");
+        let complex = Value::Complex(2.into(), (-1).into());
+        assert_eq!(complex.to_string(), "2 - i");
+    }
+
+    #[test]
+    fn an_exponent_too_long_to_write_is_itself_rounded() {
+        let huge = Ball::float(1e30).exp(256);
+        assert_eq!(decimal(&huge.neg(), 3), "-10^(4.34e29)");
+        assert_eq!(decimal(&huge.pow_integer(-1, 256), 3), "10^(-4.34e29)");
     }
 }
