@@ -78,9 +78,17 @@ pub enum NoValue {
     Exhausted(Work),
 }
 
+impl NoValue {
+    /// Whether there is no use in trying another point.
+    pub fn is_final(self) -> bool {
+        matches!(self, NoValue::Unsupported(_) | NoValue::Exhausted(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unsettled {
     NoSolution,
+    WholeSolutions,
     SlowRemainder,
     WithinError,
     TooFewDigits,

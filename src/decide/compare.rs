@@ -94,10 +94,13 @@ pub fn compare_exactly(
     wanted: Bits,
 ) -> Comparison {
     let comparison = compare(evaluator, left, right, wanted);
-    if !matches!(comparison, Comparison::Same(_)) {
+    if !matches!(
+        comparison,
+        Comparison::Same(_) | Comparison::Unknown(NoValue::Imprecise)
+    ) {
         return comparison;
     }
-    if left == right {
+    if left == right && matches!(comparison, Comparison::Same(_)) {
         return Comparison::Tie;
     }
     match evaluator.fractions([left, right]) {

@@ -1,215 +1,220 @@
-//! Inequalities. A counterexample may be anywhere, so there are many points, and a descent towards the tightest.
+//! Inequalities, and `≠`. A counterexample may be anywhere, so most of the work is at the edges.
 
 use std::cmp::Ordering;
 
 use super::compare::{Comparison, bits_for, compare_exactly, side_value};
-use super::equality::witnessed;
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
-use super::{Decision, Effort, SideValue, has_process};
+use super::witnessed::witnessed;
+use super::{Decision, Effort, SideValue, has_process, tie};
 use crate::core::{
-    Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Goal, Head, NoValue, Unsettled,
-    Unsupported,
+    Agreement, Claim, Comparator, FailureKind, IndexSet, NoValue, Sort, Unsettled, Unsupported,
 };
-use crate::numeric::{Budget, Style, Value};
-use crate::rational::Rational;
+use crate::flint::{Ball, Bits};
+use crate::numeric::{Budget, Evaluated, Slot, Style};
 use crate::symbolic::{Normaliser, Sign};
 
-const SEARCHING_STYLES: [Style; 9] = [
-    Style::Least,
-    Style::Special,
+/// Further random points, where each is cheap.
+const SEARCHING_STYLES: [Style; 10] = [
     Style::Mixed,
     Style::Wide,
-    Style::Simple(4),
-    Style::Far(1),
-    Style::Far(-1),
-    Style::Far(0),
-    Style::Vast,
+    Style::Special,
+    Style::Positive,
+    Style::Mixed,
+    Style::Wide,
+    Style::Special,
+    Style::Small,
+    Style::Mixed,
+    Style::Wide,
 ];
-const DESCENT_STEPS: i32 = 40;
+/// Enough to subtract any two values that a comparison told apart.
+const SUBTRACTION_BITS: Bits = 1 << 14;
+/// Enough to show a value.
+const SHOWN_BITS: Bits = 128;
+/// Up to this size, no function of a variable has come invisibly close to its limit.
+const ORDINARY_SIZE: f64 = 7.0;
+const TIE: NoValue = NoValue::Unsettled(Unsettled::Tie);
 
 pub(super) fn decide(
     claim: &Claim,
-    relation: Comparator,
+    comparator: Comparator,
     effort: Effort,
     budget: &Budget,
 ) -> Decision {
-    let [left, right] = &claim.sides;
-    let is_rising = matches!(relation, Comparator::Less | Comparator::LessOrEqual);
-    let is_strict = !matches!(
-        relation,
-        Comparator::LessOrEqual | Comparator::GreaterOrEqual
-    );
-    if !effort.is_screen {
-        let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
-        let mut exceeds = |a: &Expr, b: &Expr| {
-            normaliser.sign_of(&(a - b))
-                >= if is_strict {
-                    Sign::Positive
-                } else {
-                    Sign::NotNegative
-                }
-        };
-        let is_proved = !is_rising && exceeds(left, right)
-            || (is_rising || relation == Comparator::Unequal) && exceeds(right, left);
-        if is_proved && !normaliser.has_open_process {
-            return witnessed(claim, effort, budget);
-        }
+    if !effort.is_screen && is_proved(claim, comparator) {
+        return witnessed(claim, effort, budget);
     }
-    let is_heavy = claim.sides.iter().any(has_process);
-    let searching = SEARCHING_STYLES
-        .into_iter()
-        .cycle()
-        .take(if is_heavy { 3 } else { 57 });
-    let plan = Plan::new(
-        BASIC_STYLES
-            .into_iter()
-            .chain([Style::Simple(0)])
-            .chain(searching),
-        effort,
-    );
-    let mut test = |site: &mut Site| {
-        let ([left], [right]) = (site.slots[0].as_slice(), site.slots[1].as_slice()) else {
-            return Finding::Skipped(NoValue::Unsupported(Unsupported::MatrixInequality));
-        };
-        let (lower, upper) = if is_rising {
-            (*left, *right)
-        } else {
-            (*right, *left)
-        };
-        if site.turn % 12 == 4 && !is_heavy {
-            descend(site, lower, upper);
-        }
-        let (order, values) =
-            match compare_exactly(&mut site.evaluator, *left, *right, bits_for(effort.digits)) {
-                Comparison::Unknown(fault) => return Finding::Skipped(fault),
-                Comparison::Same(_) if is_strict => {
-                    return Finding::Skipped(NoValue::Unsettled(Unsettled::Tie));
-                }
-                Comparison::Same(_) => return Finding::Holds(0),
-                Comparison::Tie if !is_strict => return Finding::Holds(0),
-                Comparison::Tie => (
-                    Some(Ordering::Equal),
-                    [*left, *left].map(|slot| {
-                        site.evaluator
-                            .value(slot, 128)
-                            .map_or(SideValue::Unknown, SideValue::Number)
-                    }),
-                ),
-                Comparison::Apart(..) if relation == Comparator::Unequal => {
-                    return Finding::Holds(0);
-                }
-                Comparison::Apart(left, right)
-                    if !left.imaginary().contains_zero() || !right.imaginary().contains_zero() =>
-                {
-                    return Finding::Skipped(NoValue::Undefined);
-                }
-                Comparison::Apart(left, right) => (
-                    left.sub(&right, 1 << 14).sign(),
-                    [left, right].map(SideValue::Number),
-                ),
-                Comparison::Diverging(sides) => {
-                    let rank = |side: &Result<_, i8>| {
-                        side.as_ref()
-                            .map_or_else(|sign| (*sign != 0).then_some(*sign), |_| Some(0))
-                    };
-                    (
-                        rank(&sides[0])
-                            .zip(rank(&sides[1]))
-                            .map(|(a, b)| a.cmp(&b))
-                            .filter(|order| order.is_ne()),
-                        sides.map(side_value),
-                    )
-                }
-            };
-        let kind = match order {
-            None => return Finding::Skipped(NoValue::Infinite(0)),
-            Some(order)
-                if order.is_ne()
-                    && (order.is_lt() == is_rising || relation == Comparator::Unequal) =>
-            {
-                return Finding::Holds(0);
-            }
-            Some(Ordering::Equal) => FailureKind::Equal,
-            Some(Ordering::Less) => FailureKind::LeftSmaller,
-            Some(Ordering::Greater) => FailureKind::LeftLarger,
-        };
-        Finding::Fails(kind, values)
-    };
-    let decision = explore(claim, &claim.sides, &plan, effort, budget, &mut test)
-        .decision(effort, |tally| Agreement::Ordered(tally.points()));
-    if !decision.holds()
-        || effort.is_screen
-        || is_heavy
-        || claim.premises.has_matrices()
-        || left.is_constant() && right.is_constant()
-    {
-        return decision;
+    let mut styles = BASIC_STYLES.to_vec();
+    if !has_process(claim) {
+        styles.extend(SEARCHING_STYLES);
     }
-    // Random points miss a failure at one root, or between two close ones.
-    let sides = [Expr::leaf(Head::And), left.compare(relation, right)];
-    let along_lines = Claim {
-        goal: Goal::Arrow(Arrow::Implies),
-        sides,
-        premises: claim.premises.clone(),
-    };
-    let Decision::Fails(mut failure) = budget.share(300_000, |budget| {
-        super::decide(&along_lines, effort, budget)
-    }) else {
-        return decision;
-    };
-    failure.values = claim.sides.each_ref().map(|side| {
-        let value = failure.example.evaluate(claim, side, None, budget);
-        value.map_or(SideValue::Unknown, |mut entries| {
-            SideValue::Number(entries.swap_remove(0))
-        })
+    let plan = Plan::with_edges(styles, effort);
+    let mut test = Test::new(claim, comparator, effort);
+    let tally = explore(claim, &claim.sides, &plan, effort, budget, &mut |site| {
+        test.at(site).unwrap_or_else(Finding::Skipped)
     });
-    failure.kind = match &failure.values {
-        [SideValue::Number(left), SideValue::Number(right)]
-            if left.sub(right, 128).contains_zero() =>
-        {
-            FailureKind::Equal
-        }
-        _ if is_rising => FailureKind::LeftLarger,
-        _ => FailureKind::LeftSmaller,
-    };
-    Decision::Fails(failure)
+    if tally.holds_as_constant() && test.is_certain {
+        return Decision::Proved;
+    }
+    let decision = tally.decision(effort, |tally| Agreement::Ordered(tally.points()));
+    if !decision.holds() || effort.is_screen {
+        return decision;
+    }
+    if comparator == Comparator::Unequal
+        && let Some(doubt) = seek_equality(claim, &mut test, effort, budget)
+    {
+        return doubt;
+    }
+    if test.has_ordinary_tie {
+        return Decision::Undecided(TIE);
+    }
+    decision
 }
 
-/// Moves one variable at a time, keeping the moves that narrow the margin between the sides.
-fn descend(site: &mut Site, lower: usize, upper: usize) {
-    let free: Vec<usize> = (0..site.inputs.len())
-        .filter(|input| site.sampler.is_free(*input) && !site.sampler.is_whole(*input))
-        .collect();
-    let margin = |site: &mut Site| {
-        let [lower, upper] = [lower, upper].map(|slot| {
-            site.evaluator
-                .value(slot, 64)
-                .map_or(f64::NAN, |value| value.to_f64())
-        });
-        (upper - lower) / (upper.abs() + lower.abs() + 1.0)
+fn is_proved(claim: &Claim, comparator: Comparator) -> bool {
+    let [left, right] = &claim.sides;
+    let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
+    let needed = if comparator.admits(Ordering::Equal) {
+        Sign::NotNegative
+    } else {
+        Sign::Positive
     };
-    let (mut best, mut reach) = (margin(site), 1.0);
-    for _ in 0..DESCENT_STEPS {
-        let Some(input) = site.random.choice(&free).copied().filter(|_| best > 0.0) else {
-            break;
-        };
-        let before = site.evaluator.inputs()[input].clone();
-        let moved =
-            before.to_f64() + reach * (site.random.f64() - 0.5) * (before.to_f64().abs() + 1.0);
-        site.evaluator.set(
-            input,
-            Value::Exact(Rational::new(
-                (moved.clamp(-1e6, 1e6) * 65_536.0) as i64,
-                65_536,
-            )),
-        );
-        let narrower = margin(site);
-        if narrower < best && site.sampler.admits(&mut site.evaluator) == Ok(true) {
-            (best, reach) = (narrower, reach * 1.5);
-        } else {
-            site.evaluator.set(input, before);
-            reach *= 0.8;
+    let mut holds_by =
+        |order: Ordering, excess| comparator.admits(order) && normaliser.sign_of(&excess) >= needed;
+    let is_proved =
+        holds_by(Ordering::Greater, left - right) || holds_by(Ordering::Less, right - left);
+    is_proved && !normaliser.has_open_process
+}
+
+/// Solves for the sides to be equal, which also reaches complex points. The decision, unless `≠` stands.
+fn seek_equality(
+    claim: &Claim,
+    test: &mut Test,
+    effort: Effort,
+    budget: &Budget,
+) -> Option<Decision> {
+    /// Newton's method is dear, and mostly has nothing to find.
+    const WORK: i64 = 100_000;
+    let mut narrowed = claim.clone();
+    let equality = claim.sides[0].compare(Comparator::Equal, &claim.sides[1]);
+    narrowed.premises.conditions.push(equality);
+    let mut plan = Plan::new([Style::Mixed, Style::Large], effort);
+    plan.spares = 0;
+    let tally = budget.share(WORK, |budget| {
+        explore(
+            &narrowed,
+            &claim.sides,
+            &plan,
+            effort,
+            budget,
+            &mut |site| test.at(site).unwrap_or_else(Finding::Skipped),
+        )
+    });
+    if let Some(failure) = tally.failure {
+        return Some(Decision::Fails(failure));
+    }
+    // A line in one whole number finds its crossings. In several, the first meeting may be anywhere.
+    let symbols = (&claim.sides[0] - &claim.sides[1]).free_symbols();
+    let wholes = symbols.iter().filter(|own| own.sort() == Sort::Integer);
+    let may_meet = wholes.count() > 1 && test.orders.len() > 1;
+    may_meet.then_some(Decision::Undecided(NoValue::Unsettled(
+        Unsettled::WholeSolutions,
+    )))
+}
+
+/// The comparison of the sides at a point, and what the points so far have shown.
+struct Test<'a> {
+    claim: &'a Claim,
+    comparator: Comparator,
+    wanted: Bits,
+    /// The orders in which the sides have stood.
+    orders: IndexSet<Ordering>,
+    /// Whether every order so far was enclosed.
+    is_certain: bool,
+    /// Whether sides that must differ could not be told apart, at a point that explains no tiny gap.
+    has_ordinary_tie: bool,
+}
+
+impl Test<'_> {
+    fn new(claim: &Claim, comparator: Comparator, effort: Effort) -> Test<'_> {
+        Test {
+            claim,
+            comparator,
+            wanted: bits_for(effort.digits),
+            orders: IndexSet::default(),
+            is_certain: true,
+            has_ordinary_tie: false,
         }
     }
-    site.evaluator.forget();
+
+    fn at(&mut self, site: &mut Site) -> Evaluated<Finding> {
+        let (&[left], &[right]) = (site.slots[0].as_slice(), site.slots[1].as_slice()) else {
+            return Err(NoValue::Unsupported(Unsupported::MatrixInequality));
+        };
+        let comparison = compare_exactly(&mut site.evaluator, left, right, self.wanted);
+        let is_enclosed = matches!(comparison, Comparison::Tie | Comparison::Apart(..));
+        self.is_certain &= is_enclosed && !site.evaluator.is_estimated;
+        let (order, values) = match comparison {
+            Comparison::Unknown(why) => return Err(why),
+            Comparison::Tie | Comparison::Same(_) if self.comparator.admits(Ordering::Equal) => {
+                return Ok(Finding::Holds(0));
+            }
+            Comparison::Same(_) if !self.is_tie(site, left, right) => return Err(TIE),
+            Comparison::Tie | Comparison::Same(_) => {
+                let value = site.evaluator.value(left, SHOWN_BITS);
+                let value = value.map_or(SideValue::Unknown, SideValue::Number);
+                (Ordering::Equal, [value.clone(), value])
+            }
+            Comparison::Apart(left, right) => {
+                let Some(order) = order_of_reals(&left, &right) else {
+                    return match self.comparator {
+                        Comparator::Unequal => Ok(Finding::Holds(0)),
+                        _ => Err(NoValue::Undefined),
+                    };
+                };
+                (order, [left, right].map(SideValue::Number))
+            }
+            Comparison::Diverging(sides) => {
+                let order = order_of_diverging(&sides).ok_or(NoValue::Infinite(0))?;
+                (order, sides.map(side_value))
+            }
+        };
+        self.orders.insert(order);
+        Ok(match order {
+            _ if self.comparator.admits(order) => Finding::Holds(0),
+            Ordering::Equal => Finding::Fails(FailureKind::Equal, values),
+            Ordering::Less => Finding::Fails(FailureKind::LeftSmaller, values),
+            Ordering::Greater => Finding::Fails(FailureKind::LeftLarger, values),
+        })
+    }
+
+    /// Whether sides that overlap are known to be equal.
+    fn is_tie(&mut self, site: &mut Site, left: Slot, right: Slot) -> bool {
+        let difference = &site.lowered[0].entries[0] - &site.lowered[1].entries[0];
+        if tie::is_proved_zero(&difference, site, &self.claim.premises)
+            || tie::is_isolated(site, left, right)
+        {
+            return true;
+        }
+        let mut sizes = site.evaluator.inputs().iter().map(|own| own.to_f64().abs());
+        let is_ordinary = |size: f64| (ORDINARY_SIZE.recip()..=ORDINARY_SIZE).contains(&size);
+        self.has_ordinary_tie |= sizes.all(|size| size == 0.0 || is_ordinary(size));
+        false
+    }
+}
+
+fn order_of_reals(left: &Ball, right: &Ball) -> Option<Ordering> {
+    if !left.imaginary().contains_zero() || !right.imaginary().contains_zero() {
+        return None;
+    }
+    left.sub(right, SUBTRACTION_BITS).sign()
+}
+
+/// Like infinities, and a divergence without a sign, have no order.
+fn order_of_diverging(sides: &[Result<Ball, i8>; 2]) -> Option<Ordering> {
+    let [left, right] = sides.each_ref().map(|side| match side {
+        Ok(_) => Some(0),
+        Err(0) => None,
+        Err(sign) => Some(*sign),
+    });
+    Some(left?.cmp(&right?)).filter(|order| order.is_ne())
 }

@@ -2,15 +2,17 @@
 
 mod arrow;
 mod asymptotic;
-
 mod compare;
 mod equality;
 mod explore;
 mod inequality;
+mod rounded;
+mod tie;
+mod witnessed;
 
 pub use explore::Witness;
 
-use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, Head, NoValue};
+use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, NoValue};
 use crate::flint::Ball;
 use crate::numeric::Budget;
 
@@ -75,17 +77,14 @@ impl Decision {
 pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
     match &claim.goal {
         Goal::Equal | Goal::Invariant(_) => equality::decide(claim, effort, budget),
-        Goal::Rounded(_) | Goal::Overlapping => equality::decide_roughly(claim, effort, budget),
-        Goal::Ordered(relation) => inequality::decide(claim, *relation, effort, budget),
+        Goal::Rounded(_) | Goal::Overlapping => rounded::decide(claim, effort, budget),
+        Goal::Ordered(comparator) => inequality::decide(claim, *comparator, effort, budget),
         Goal::Asymptotic(trend, bound) => asymptotic::decide(claim, trend, *bound, effort, budget),
         Goal::Arrow(arrow) => arrow::decide(claim, *arrow, effort, budget),
     }
 }
 
-fn has_process(expr: &Expr) -> bool {
-    expr.any(Expr::is_infinite_process)
-}
-
-fn is_arbitrary(expr: &Expr) -> bool {
-    expr.any(|part| matches!(part.head(), Head::Apply(..) | Head::Probability(..)))
+fn has_process(claim: &Claim) -> bool {
+    let mut sides = claim.sides.iter();
+    sides.any(|side| side.any(Expr::is_infinite_process))
 }

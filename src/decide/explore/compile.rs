@@ -70,6 +70,7 @@ impl Compiled {
             lowered: &self.lowered,
             sampler: &self.sampler,
             inputs: &self.program.inputs,
+            budget,
             is_edge: false,
         }
     }

@@ -60,7 +60,9 @@ impl Counter {
         let value = |count: i64| Value::Exact(count.into());
         let mut evaluator = Evaluator::new(&self.program, false, budget);
         evaluator.set_all(&counts.iter().copied().map(value).collect::<Vec<_>>());
-        let changes = changes.into_iter().map(|(input, count)| (input, value(count)));
+        let changes = changes
+            .into_iter()
+            .map(|(input, count)| (input, value(count)));
         let moved = self
             .sampler
             .moved(&mut evaluator, &changes.collect::<Vec<_>>());

@@ -18,7 +18,7 @@ pub use tally::Tally;
 pub use witness::Witness;
 
 use super::{Effort, Failure, SideValue};
-use crate::core::{Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, fingerprint};
+use crate::core::{Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsupported, fingerprint};
 use crate::flint::Bits;
 use crate::numeric::{Budget, Evaluated, Evaluator, Sampler, Slot, Style, Tensor, Value};
 
@@ -30,8 +30,28 @@ pub struct Site<'a> {
     pub lowered: &'a [Tensor],
     pub sampler: &'a Sampler,
     pub inputs: &'a [Symbol],
+    pub budget: &'a Budget,
     /// Whether the point is an edge, where a rough comparison will do.
     pub is_edge: bool,
+}
+
+impl Site<'_> {
+    /// The pairs of entries in which two expressions are to be compared.
+    /// A plain zero stands against every entry.
+    pub fn entry_pairs(&self, left: usize, right: usize) -> Evaluated<Vec<(Slot, Slot)>> {
+        let has_plain_zero =
+            self.lowered[left].is_plain_zero() || self.lowered[right].is_plain_zero();
+        let (left, right) = (&self.slots[left], &self.slots[right]);
+        if left.len() != right.len() && !has_plain_zero {
+            return Err(NoValue::Unsupported(Unsupported::DifferentShapes));
+        }
+        let pairs = left
+            .iter()
+            .copied()
+            .cycle()
+            .zip(right.iter().copied().cycle());
+        Ok(pairs.take(left.len().max(right.len())).collect())
+    }
 }
 
 pub enum Finding {

@@ -85,6 +85,23 @@ impl Plan {
         }
     }
 
+    /// The same, with full accuracy even in a screen.
+    pub fn accurate(self) -> Plan {
+        Plan {
+            tolerance: TOLERANCE,
+            ..self
+        }
+    }
+
+    /// The same, with every spare point but little accuracy: for finding any point at all.
+    pub fn at_any_point(self) -> Plan {
+        Plan {
+            spares: SPARES,
+            tolerance: SCREEN_TOLERANCE,
+            ..self
+        }
+    }
+
     pub(super) fn goes_on(&self, turn: usize, tally: &Tally) -> bool {
         let is_short_of_points = tally.held < self.styles.len().min(ENOUGH_POINTS);
         let spares = if is_short_of_points { self.spares } else { 0 };

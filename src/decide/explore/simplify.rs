@@ -71,7 +71,7 @@ impl Explorer<'_> {
             let values = failure.example.values.iter();
             let point: Vec<Value> = values.map(|(_, value)| value.clone()).collect();
             for rounded in roundings(&point[input]) {
-                let change = [(input, Value::Exact(rounded))];
+                let change = [(input, rounded)];
                 match self.try_point(&compiled, Stage::Edge, budget, |evaluator| {
                     compiled.place(evaluator, &point, &change)
                 }) {
@@ -96,19 +96,36 @@ fn adopt(failure: &mut Failure, simpler: Failure) {
     failure.is_estimated = simpler.is_estimated;
 }
 
-/// The decimals on either side of a real value that is not simple, the shortest first.
-fn roundings(value: &Value) -> Vec<Rational> {
-    let is_simple = match value {
-        Value::Exact(number) => {
-            number.denominator() <= SIMPLE_DENOMINATOR.into()
-                && number.to_f64().abs() < 10_f64.powi(MOST_DIGITS)
+/// Simpler values near this one, the simplest first. There are none if it is simple.
+fn roundings(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Exact(number) if is_simple(number) => Vec::new(),
+        Value::Complex(real, imaginary) if is_simple(real) && is_simple(imaginary) => Vec::new(),
+        Value::Complex(real, imaginary) => {
+            let parts = decimals(real.to_f64())
+                .into_iter()
+                .zip(decimals(imaginary.to_f64()));
+            parts
+                .map(|(real, imaginary)| Value::Complex(real, imaginary))
+                .collect()
         }
-        Value::Complex(..) => true,
-        Value::Near(ball) => !ball.is_real(),
-    };
-    let value = value.to_f64();
-    if is_simple || !value.is_normal() {
-        return Vec::new();
+        Value::Near(ball) if !ball.is_real() => Vec::new(),
+        _ => decimals(value.to_f64())
+            .into_iter()
+            .map(Value::Exact)
+            .collect(),
+    }
+}
+
+fn is_simple(number: &Rational) -> bool {
+    number.denominator() <= SIMPLE_DENOMINATOR.into()
+        && number.to_f64().abs() < 10_f64.powi(MOST_DIGITS)
+}
+
+/// The decimals on either side of a value, the shortest first.
+fn decimals(value: f64) -> Vec<Rational> {
+    if !value.is_normal() {
+        return vec![Rational::ZERO];
     }
     let leading_place = value.abs().log10().floor() as i32;
     let mut roundings = Vec::new();
@@ -129,7 +146,7 @@ mod tests {
 
     #[test]
     fn the_shortest_and_nearest_decimal_comes_first() {
-        let roundings = roundings(&Value::Exact(Rational::new(-2787, 1024)));
+        let roundings = decimals(-2.7217);
         let expected = [(-3, 1), (-2, 1), (-27, 10), (-28, 10)];
         assert_eq!(roundings[..4], expected.map(|(a, b)| Rational::new(a, b)));
     }

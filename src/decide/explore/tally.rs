@@ -41,13 +41,21 @@ impl Tally {
         }
     }
 
-    /// Counts the edges as points like any other.
-    pub fn with_edges_counted(self) -> Tally {
-        Tally {
-            held: self.held + self.held_at_edges,
-            held_at_edges: 0,
-            ..self
+    /// The decision where the edges are the evidence. An equation may have one solution alone, but
+    /// a search that was cut short may have missed another.
+    pub fn decision_on_solutions(self, agreement: Agreement) -> Decision {
+        let has_held = self.held + self.held_at_edges > 0;
+        match (self.failure, self.why) {
+            (Some(failure), _) => Decision::Fails(failure),
+            (None, Some(why)) if why.is_final() => Decision::Undecided(why),
+            (None, _) if has_held => Decision::Agrees(agreement),
+            (None, why) => Decision::Undecided(why.unwrap_or(NoValue::Undefined)),
         }
+    }
+
+    /// Whether the claim held at the only point that there is.
+    pub fn holds_as_constant(&self) -> bool {
+        self.is_constant && self.held > 0
     }
 
     pub fn points(&self) -> Points {

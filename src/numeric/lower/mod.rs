@@ -72,7 +72,8 @@ impl<'a> Lowerer<'a> {
             None => self.by_rule(expr)?,
         };
         let nodes = tensor.entries.len() * tensor.columns.min(tensor.rows);
-        self.budget.spend(NODE_WORK * nodes as i64, Work::Lowering)?;
+        self.budget
+            .spend(NODE_WORK * nodes as i64, Work::Lowering)?;
         Ok(tensor)
     }
 

@@ -10,7 +10,9 @@ mod space;
 use space::Space;
 
 use super::{Budget, Evaluated, Tensor};
-use crate::core::{Comparator, Expr, Head, NoValue, Region, Symbol, Unsupported, Work, differentiate};
+use crate::core::{
+    Comparator, Expr, Head, NoValue, Region, Symbol, Unsupported, Work, differentiate,
+};
 
 /// The work of placing an integrand at a node grows with its size only so far, since parts are shared.
 const MOST_NODE_WORK: u32 = 200;

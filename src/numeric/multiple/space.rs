@@ -43,7 +43,9 @@ impl Space {
         let degree = match expr.parts() {
             (Head::Symbol(symbol), _) => Some(self.variables.contains(symbol).into()),
             _ if parts.iter().all(|part| *part == Some(0)) => Some(0),
-            (Head::Add, _) => parts.iter().try_fold(0, |most, part| Some(most.max((*part)?))),
+            (Head::Add, _) => parts
+                .iter()
+                .try_fold(0, |most, part| Some(most.max((*part)?))),
             (Head::Mul, _) => parts.into_iter().sum(),
             (Head::Pow, [base, exponent]) => self.degree_of_power(base, exponent),
             (Head::Call(Builtin::Ln), [inner]) => self

@@ -53,8 +53,8 @@ impl MatrixChoice<'_> {
     /// An entry of the diagonal.
     fn pivot(&mut self, place: usize) -> Expr {
         let properties = self.properties;
-        let is_positive = properties.is_positive_definite
-            || (self.prefers_positive && !properties.is_orthogonal);
+        let is_positive =
+            properties.is_positive_definite || (self.prefers_positive && !properties.is_orthogonal);
         let is_negative = match self.style {
             _ if is_positive => false,
             Style::Uniform | Style::Rising => false,

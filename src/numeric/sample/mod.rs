@@ -12,7 +12,7 @@ use std::cell::Cell;
 
 use fastrand::Rng;
 
-pub use conditions::{conjuncts, domain_of, is_linear};
+pub use conditions::{conjuncts, is_linear};
 pub use interval::Interval;
 use matrix::MatrixChoice;
 use solve::solve;
@@ -114,7 +114,10 @@ impl Sampler {
     }
 
     fn tie(&mut self, program: &Program, matrix: &SizedMatrix, properties: Properties) {
-        let inputs: Vec<_> = matrix.entries().map(|entry| program.input(&entry)).collect();
+        let inputs: Vec<_> = matrix
+            .entries()
+            .map(|entry| program.input(&entry))
+            .collect();
         for input in inputs.iter().flatten() {
             self.variables[*input] = Variable {
                 is_tied: true,

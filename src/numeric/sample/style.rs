@@ -215,7 +215,11 @@ impl Choice<'_> {
     /// An end of the interval, or a point just inside if the end is left out.
     fn end(&self, is_upper: bool) -> f64 {
         let Interval { lower, upper, .. } = self.interval;
-        let (end, inward) = if is_upper { (upper, -1.0) } else { (lower, 1.0) };
+        let (end, inward) = if is_upper {
+            (upper, -1.0)
+        } else {
+            (lower, 1.0)
+        };
         if self.interval.contains(end) {
             return end;
         }

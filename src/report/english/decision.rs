@@ -30,7 +30,7 @@ fn at(points: Points) -> String {
 
 pub fn failure(failure: &Failure) -> String {
     let how = failure_kind(failure.kind);
-    if failure.is_estimated {
+    if failure.is_estimated && !failure.diverges() {
         how + " by far more than the estimated error"
     } else {
         how
@@ -92,6 +92,9 @@ pub fn no_value(why: NoValue) -> String {
 fn unsettled(why: Unsettled) -> &'static str {
     match why {
         Unsettled::NoSolution => "no solution of either side was found to compare",
+        Unsettled::WholeSolutions => {
+            "the sides cross, and may meet at whole numbers that were not tried"
+        }
         Unsettled::SlowRemainder => "the remainder changes too slowly to tell its order",
         Unsettled::WithinError => "the sides differ by about the error of the numerical method",
         Unsettled::TooFewDigits => "a numerical method gave too few digits",

@@ -30,7 +30,10 @@ impl Model {
             let universal = claim.premises.universal.iter().map(|own| &own.condition);
             let exprs = claim.sides.iter().chain(&claim.premises.conditions);
             let is_from_joint = |part: &Expr| part.head().symbol().is_some_and(is_joint);
-            for probability in exprs.chain(universal).flat_map(|own| own.find(is_from_joint)) {
+            for probability in exprs
+                .chain(universal)
+                .flat_map(|own| own.find(is_from_joint))
+            {
                 joint.extend(probability.args().iter().filter_map(variable_of));
             }
         }
@@ -79,7 +82,9 @@ impl Model {
         let mass = |fixed: &[(u32, i64)]| {
             let fits = |cell: &i64| {
                 let digit = |position: u32| cell / STATES.pow(position) % STATES;
-                fixed.iter().all(|(position, state)| digit(*position) == *state)
+                fixed
+                    .iter()
+                    .all(|(position, state)| digit(*position) == *state)
             };
             let weight = |cell: i64| Expr::symbol(&distribution.weight(cell));
             Expr::sum((0..cells).filter(fits).map(weight))

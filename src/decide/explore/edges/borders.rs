@@ -56,7 +56,9 @@ impl Borders {
 
     /// The borders that a line in this variable may cross.
     pub(super) fn across(&self, symbol: &Symbol) -> impl Iterator<Item = &Border> {
-        self.0.iter().filter(|border| border.expr.depends_on(symbol))
+        self.0
+            .iter()
+            .filter(|border| border.expr.depends_on(symbol))
     }
 }
 

@@ -67,7 +67,11 @@ fn stepped(compiled: &Compiled, input: usize, value: &Value, step: f64) -> Value
 }
 
 /// By how much the inequality holds. Between varying sides it is relative, or shrinking both would pay.
-fn margin(compiled: &Compiled, evaluator: &mut Evaluator, comparator: Comparator) -> Evaluated<f64> {
+fn margin(
+    compiled: &Compiled,
+    evaluator: &mut Evaluator,
+    comparator: Comparator,
+) -> Evaluated<f64> {
     let left = evaluator.value(compiled.slots[0][0], BITS)?.to_f64();
     let right = evaluator.value(compiled.slots[1][0], BITS)?.to_f64();
     let excess = if comparator.is_rising() {

@@ -37,7 +37,11 @@ pub(super) fn grid(interval: Interval, landmarks: &[f64]) -> Vec<f64> {
         places.extend(shares.map(|share| interval.at(share)));
     }
     places.retain(|place| interval.contains(*place));
-    places.into_iter().sorted_by(f64::total_cmp).dedup().collect()
+    places
+        .into_iter()
+        .sorted_by(f64::total_cmp)
+        .dedup()
+        .collect()
 }
 
 fn magnitudes(landmarks: &[f64]) -> Vec<f64> {

@@ -73,7 +73,10 @@ pub(super) fn search(
         });
     }
     if is_arrow && budget.left() <= 0 {
-        search.explorer.tally.note(NoValue::Exhausted(Work::Sampling));
+        search
+            .explorer
+            .tally
+            .note(NoValue::Exhausted(Work::Sampling));
     }
 }
 
@@ -244,7 +247,12 @@ impl Search<'_, '_> {
     }
 
     /// Descends from the base to where an inequality has the least to spare.
-    fn tightest(&mut self, compiled: &Compiled, base: &[Value], budget: &Budget) -> ControlFlow<()> {
+    fn tightest(
+        &mut self,
+        compiled: &Compiled,
+        base: &[Value],
+        budget: &Budget,
+    ) -> ControlFlow<()> {
         let Goal::Ordered(comparator) = self.explorer.claim.goal else {
             return Continue(());
         };
@@ -262,7 +270,12 @@ impl Search<'_, '_> {
         Compiled::new(claim, exprs, counts, self.random.u64(..), budget)
     }
 
-    fn draw(&mut self, compiled: &Compiled, style: Style, budget: &Budget) -> Evaluated<Vec<Value>> {
+    fn draw(
+        &mut self,
+        compiled: &Compiled,
+        style: Style,
+        budget: &Budget,
+    ) -> Evaluated<Vec<Value>> {
         let mut evaluator = compiled.evaluator(self.explorer.claim, budget);
         let sampler = &compiled.sampler;
         sampler.draw(&mut evaluator, &mut self.random, style)?;
@@ -287,7 +300,8 @@ impl Search<'_, '_> {
             return Break(());
         }
         let outcome = budget.share(self.point_work, |budget| {
-            self.explorer.try_point(compiled, Stage::Edge, budget, place)
+            self.explorer
+                .try_point(compiled, Stage::Edge, budget, place)
         });
         match outcome {
             Outcome::Holds(_) => self.explorer.tally.held_at_edges += 1,

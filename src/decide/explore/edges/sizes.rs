@@ -16,7 +16,7 @@ const LARGE_LENGTH: i64 = 7;
 const LARGEST_DIMENSION: i64 = 8;
 const LONGEST_FAMILY: i64 = 24;
 /// For a sum that stays a loop. The last is long enough for a logarithm to pass 10.
-const LOOP_LENGTHS: [i64; 4] = [24, 200, 2_000, 25_000];
+const LOOP_LENGTHS: [i64; 5] = [10, 30, 200, 2_000, 25_000];
 
 impl Search<'_, '_> {
     pub(super) fn sizes(

@@ -1,0 +1,216 @@
+//! Arrows between equations and inequalities: the solutions are compared where both are defined.
+//!
+//! Random points miss the solutions of an equation, but the edges include them, as the zeros of
+//! the difference of its sides. A system is assumed instead, and its consequence tested.
+
+mod listing;
+mod rescaling;
+
+use super::compare::{Comparison, compare_exactly};
+use super::explore::{BASIC_STYLES, Finding, Plan, Site, Tally, explore};
+use super::witnessed::witnessed;
+use super::{Decision, Effort, SideValue, tie};
+use crate::core::{
+    Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Head, NoValue, Unsettled,
+};
+use crate::flint::Bits;
+use crate::numeric::{Budget, Evaluated, Style};
+
+const TRUTH_BITS: Bits = 128;
+/// A tie at a root is checked to about half of the root's bits.
+const TIE_BITS: Bits = 120;
+/// The starting points for solving a system. Large complex ones reach the roots off the real line.
+const SOLVING_STYLES: [Style; 5] = [
+    Style::Mixed,
+    Style::Positive,
+    Style::Negative,
+    Style::Large,
+    Style::Mixed,
+];
+const SOLVING_SPARES: usize = 2;
+
+pub(super) fn decide(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budget) -> Decision {
+    if let Some(failure) = listing::stray_solution(claim, arrow, effort, budget) {
+        return Decision::Fails(failure);
+    }
+    if rescaling::is_rescaling(claim) {
+        return witnessed(claim, effort, budget);
+    }
+    let search = Search::new(claim, arrow, effort, budget);
+    if claim.premises.has_matrices() || claim.sides.iter().any(is_system) {
+        return search.by_assuming();
+    }
+    let decision = search.along_lines();
+    // A line is real, and leaves the equations that are assumed.
+    let lines_may_miss =
+        claim.premises.is_complex || claim.premises.conditions.iter().any(is_equation);
+    if !lines_may_miss || effort.is_screen || matches!(decision, Decision::Fails(_)) {
+        return decision;
+    }
+    match search.by_assuming() {
+        Decision::Undecided(_) => decision,
+        decided => decided,
+    }
+}
+
+fn is_equation(condition: &Expr) -> bool {
+    *condition.head() == Head::Compare(Comparator::Equal)
+}
+
+/// Whether a condition joins equations, which no line in one variable is likely to meet together.
+fn is_system(condition: &Expr) -> bool {
+    condition.any(|part| {
+        let equations = part.conjuncts().iter().filter(|own| own.any(is_equation));
+        equations.count() > 1
+    })
+}
+
+/// The alternatives of a condition, or the condition alone.
+fn alternatives(condition: &Expr) -> &[Expr] {
+    match condition.parts() {
+        (Head::Or, alternatives) => alternatives,
+        _ => std::slice::from_ref(condition),
+    }
+}
+
+/// The sides from which the arrow concludes the other.
+fn sources(arrow: Arrow) -> &'static [usize] {
+    match arrow {
+        Arrow::Equivalent => &[0, 1],
+        Arrow::Implies => &[0],
+        Arrow::Follows => &[1],
+    }
+}
+
+/// The failure of an arrow at a point where this side holds and the other does not.
+fn offence(source: usize) -> FailureKind {
+    [FailureKind::SolutionLost, FailureKind::SolutionGained][source]
+}
+
+/// The claim with one more premise.
+fn narrowed(claim: &Claim, condition: &Expr) -> Claim {
+    let mut narrowed = claim.clone();
+    narrowed.premises.conditions.push(condition.clone());
+    narrowed
+}
+
+struct Search<'a> {
+    claim: &'a Claim,
+    arrow: Arrow,
+    effort: Effort,
+    budget: &'a Budget,
+    /// The two conditions, and then the two sides of each comparison in them.
+    exprs: Vec<Expr>,
+}
+
+impl<'a> Search<'a> {
+    fn new(claim: &'a Claim, arrow: Arrow, effort: Effort, budget: &'a Budget) -> Search<'a> {
+        let mut exprs = claim.sides.to_vec();
+        for side in &claim.sides {
+            side.visit(&mut |part| {
+                if matches!(part.head(), Head::Compare(_)) {
+                    exprs.extend_from_slice(part.args());
+                }
+                matches!(part.head(), Head::And | Head::Or)
+            });
+        }
+        Search {
+            claim,
+            arrow,
+            effort,
+            budget,
+            exprs,
+        }
+    }
+
+    fn along_lines(&self) -> Decision {
+        let mut plan = Plan::new(BASIC_STYLES, self.effort);
+        plan.spares = 0;
+        plan.has_edges = true;
+        let tally = self.explore(self.claim, &plan);
+        tally.decision_on_solutions(Agreement::Solutions(self.arrow))
+    }
+
+    /// Assumes each alternative of each source in turn. One that has no solution is no evidence.
+    fn by_assuming(&self) -> Decision {
+        let mut plan = Plan::with_edges(SOLVING_STYLES, self.effort);
+        plan.spares = SOLVING_SPARES;
+        let mut decision = Decision::Agrees(Agreement::AtSolutions);
+        for source in sources(self.arrow) {
+            for alternative in alternatives(&self.claim.sides[*source]) {
+                let tally = self.explore(&narrowed(self.claim, alternative), &plan);
+                match tally.decision(self.effort, |_| Agreement::AtSolutions) {
+                    failed @ Decision::Fails(_) => return failed,
+                    undecided @ Decision::Undecided(_) => decision = undecided,
+                    Decision::Proved | Decision::Agrees(_) => {}
+                }
+            }
+        }
+        decision
+    }
+
+    fn explore(&self, claim: &Claim, plan: &Plan) -> Tally {
+        let mut test = |site: &mut Site| self.test(site).unwrap_or_else(Finding::Skipped);
+        explore(
+            claim,
+            &self.exprs,
+            plan,
+            self.effort,
+            self.budget,
+            &mut test,
+        )
+    }
+
+    fn test(&self, site: &mut Site) -> Evaluated<Finding> {
+        let truths = [
+            site.evaluator.truth(site.slots[0][0], TRUTH_BITS)?,
+            site.evaluator.truth(site.slots[1][0], TRUTH_BITS)?,
+        ];
+        let offends = |source: &&usize| truths[**source] && !truths[1 - **source];
+        match sources(self.arrow).iter().find(offends) {
+            Some(source) => {
+                self.check_ties(site)?;
+                let values = truths.map(SideValue::Truth);
+                Ok(Finding::Fails(offence(*source), values))
+            }
+            None if truths.contains(&true) => Ok(Finding::Holds(0)),
+            None => Err(NoValue::Unsettled(Unsettled::NoSolution)),
+        }
+    }
+
+    /// The truth of a condition takes sides that overlap for equal, which a failure must not rest on.
+    fn check_ties(&self, site: &mut Site) -> Evaluated<()> {
+        for first in (2..self.exprs.len()).step_by(2) {
+            for (place, (left, right)) in
+                site.entry_pairs(first, first + 1)?.into_iter().enumerate()
+            {
+                let was_tie = match site.evaluator.value(left, TRUTH_BITS) {
+                    Ok(value) => site
+                        .evaluator
+                        .value(right, TRUTH_BITS)
+                        .is_ok_and(|other| value.sub(&other, TRUTH_BITS).contains_zero()),
+                    Err(_) => false,
+                };
+                if !was_tie {
+                    continue;
+                }
+                let is_known = match compare_exactly(&mut site.evaluator, left, right, TIE_BITS) {
+                    Comparison::Tie => true,
+                    Comparison::Same(_) => {
+                        let [own, other] = [first, first + 1].map(|side| {
+                            let entries = &site.lowered[side].entries;
+                            &entries[place % entries.len()]
+                        });
+                        tie::is_isolated(site, left, right)
+                            || tie::is_proved_zero(&(own - other), site, &self.claim.premises)
+                    }
+                    _ => false,
+                };
+                if !is_known {
+                    return Err(NoValue::Unsettled(Unsettled::Tie));
+                }
+            }
+        }
+        Ok(())
+    }
+}
