@@ -12,6 +12,7 @@ use std::cell::Cell;
 
 use fastrand::Rng;
 
+use conditions::domain_of;
 pub use conditions::{conjuncts, is_linear};
 pub use interval::Interval;
 use matrix::MatrixChoice;
