@@ -8,7 +8,7 @@ use crate::core::{
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Value};
 use crate::rational::Rational;
-use crate::symbolic::Normaliser;
+use crate::theory::normaliser;
 
 /// The distances from the limit, as powers of two. A logarithm doubles from each to the next.
 const SCALES: [Bits; 3] = [40, 80, 160];
@@ -32,7 +32,7 @@ pub(super) fn decide(
     };
     let closed = |side: &Expr| {
         has_loop(side)
-            .then(|| Normaliser::new(&claim.premises, &[]).expanded(side))
+            .then(|| normaliser(&claim.premises, &[]).expanded(side))
             .flatten()
             .filter(|closed| !has_loop(closed))
     };

@@ -60,12 +60,12 @@ pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision
 
 fn prove(claim: &Claim, budget: &Budget) -> Proof {
     let [left, right] = &claim.sides;
-    let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
+    let mut normaliser = super::normaliser(claim);
     let is_zero = normaliser.is_zero(&(left - right));
     if budget.spend(normaliser.work(), Work::Algebra).is_err() || !is_zero {
         return Proof::None;
     }
-    if !normaliser.has_open_process {
+    if !normaliser.has_open_process() {
         return Proof::Complete;
     }
     // Splitting an integral that might diverge proves nothing; equal integrands on the two sides do.

@@ -11,7 +11,7 @@ use crate::core::{
 };
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Slot, Style};
-use crate::symbolic::{Normaliser, Sign};
+use crate::symbolic::Sign;
 
 /// Further random points, where each is cheap.
 const SEARCHING_STYLES: [Style; 10] = [
@@ -72,17 +72,17 @@ pub(super) fn decide(
 
 fn is_proved(claim: &Claim, comparator: Comparator) -> bool {
     let [left, right] = &claim.sides;
-    let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
+    let mut normaliser = super::normaliser(claim);
     let needed = if comparator.admits(Ordering::Equal) {
         Sign::NotNegative
     } else {
         Sign::Positive
     };
     let mut holds_by =
-        |order: Ordering, excess| comparator.admits(order) && normaliser.sign_of(&excess) >= needed;
+        |order: Ordering, excess| comparator.admits(order) && normaliser.has_sign(&excess, needed);
     let is_proved =
         holds_by(Ordering::Greater, left - right) || holds_by(Ordering::Less, right - left);
-    is_proved && !normaliser.has_open_process
+    is_proved && !normaliser.has_open_process()
 }
 
 /// Solves for the sides to be equal, which also reaches complex points. The decision, unless `≠` stands.

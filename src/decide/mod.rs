@@ -15,6 +15,8 @@ pub use explore::Witness;
 use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, NoValue};
 use crate::flint::Ball;
 use crate::numeric::Budget;
+use crate::symbolic::Normaliser;
+use crate::theory;
 
 /// How thoroughly to decide.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -82,6 +84,11 @@ pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
         Goal::Asymptotic(trend, bound) => asymptotic::decide(claim, trend, *bound, effort, budget),
         Goal::Arrow(arrow) => arrow::decide(claim, *arrow, effort, budget),
     }
+}
+
+/// A normaliser for the points at which the premises hold and both sides have a value.
+pub fn normaliser(claim: &Claim) -> Normaliser<'_> {
+    theory::normaliser(&claim.premises, &claim.sides)
 }
 
 fn has_process(claim: &Claim) -> bool {

@@ -7,7 +7,7 @@ use super::explore::{Site, at_exact_values};
 use crate::core::{Expr, Premises, Work};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Slot, Value};
-use crate::symbolic::Normaliser;
+use crate::theory;
 
 /// A point is nudged by two to the minus this of a variable's size.
 const NUDGE_BITS: Bits = 8;
@@ -24,8 +24,8 @@ const MOST_NUDGED: usize = 8;
 pub(super) fn is_proved_zero(difference: &Expr, site: &Site, premises: &Premises) -> bool {
     let values = site.inputs.iter().zip(site.evaluator.inputs());
     let difference = at_exact_values(difference, values);
-    let mut normaliser = Normaliser::new(premises, &[]);
-    let is_zero = normaliser.is_zero(&difference) && !normaliser.has_open_process;
+    let mut normaliser = theory::normaliser(premises, &[]);
+    let is_zero = normaliser.is_zero(&difference) && !normaliser.has_open_process();
     site.budget.spend(normaliser.work(), Work::Algebra).is_ok() && is_zero
 }
 

@@ -4,14 +4,16 @@
 #![allow(unsafe_code)]
 
 mod ball;
-mod factor;
 mod integer;
 mod matrix;
+mod polynomial;
+mod radical;
 mod special;
 
 pub use ball::{Ball, Bits};
-pub use factor::{IntegerPolynomial, factor};
 pub use matrix::least_squares;
+pub use polynomial::{IntegerPolynomial, Ring, RingElement};
+pub use radical::Radical;
 pub use special::legendre_node;
 
 struct Caches;

@@ -7,7 +7,6 @@ use crate::notation::Relation;
 use crate::numeric::{Budget, Value};
 use crate::outcome::Plot;
 use crate::rational::Rational;
-use crate::symbolic::Normaliser;
 
 /// The largest ratio or difference worth stating, in nodes.
 const SIMPLE: u32 = 12;
@@ -30,7 +29,7 @@ impl Discrepancy {
         }
         let (typed, legend, _) = claim.typed(&Default::default(), &[]);
         let [left, right] = &typed.sides;
-        let mut normaliser = Normaliser::new(&typed.premises, &typed.sides);
+        let mut normaliser = crate::decide::normaliser(&typed);
         let is_simple = |expr: &Expr| {
             let is_invented = |part: &Expr| {
                 part.head().bound_variable().is_some()

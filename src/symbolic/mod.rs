@@ -1,63 +1,73 @@
 //! A normal form that proves and never refutes.
 //!
-//! An expression becomes a sum of products of powers of *kernels*: letters, primes, `e`, irreducible sums, and
-//! functions of normalised arguments. Each rule keeps the value wherever the original is defined, under side
-//! conditions that [`Normaliser::sign`] must establish: a condition that is not known to hold does not hold.
-//! Every routine returns `None` when no rule applies or the work runs out.
+//! An expression becomes a sum of products of powers of *kernels*: symbols, primes, `e`, irreducible
+//! sums, and functions of normalised arguments. Factors that do not commute follow in their order,
+//! and an [`Extension`] holds the rules for them.
+//!
+//! Each rule is a function whose comment states its law, and whose first lines test its side
+//! conditions. A condition that is not known to hold does not hold. A rule keeps the value wherever
+//! the original is defined, at worst as the limit at a removable singularity: `xⁿ⁻¹` may become
+//! `xⁿ / x`. So a divisor *in a normal form* is never taken to be nonzero.
+//!
+//! Every routine gives `None`, or "not known", when no rule applies or the work runs out.
 
-mod binder;
-mod function;
-mod integral;
-mod matrix;
-mod polynomial;
-mod power;
-mod rational_function;
-mod sign;
+mod calculus;
+mod extension;
+mod order;
+mod ring;
+mod rules;
+#[cfg(test)]
+mod tests;
 
 use rustc_hash::FxHashMap;
 
-use polynomial::Polynomial;
-pub use sign::Sign;
+pub use extension::Extension;
+pub use order::Sign;
+pub use ring::{Monomial, Polynomial, Power};
 
-use crate::core::{Expr, Head, Premises, Sort, differentiate};
+use crate::core::{Expr, Head, Premises};
+use order::Facts;
 
-/// The most products of terms in one step.
-const MOST_WORK: usize = 6_000;
+/// The work of one normaliser, in products of two terms: some tens of milliseconds.
+const MOST_WORK: usize = 12_000;
+/// What a product of two terms costs in the units of the numeric budget.
+const BUDGET_PER_WORK: i64 = 8;
 
 pub struct Normaliser<'a> {
     premises: &'a Premises,
+    extension: &'a dyn Extension,
+    /// The expressions that are known to have a value.
+    defined: Vec<Expr>,
+    facts: Facts,
     done: FxHashMap<Expr, Polynomial>,
-    /// Expressions known to be positive or not negative.
-    facts: Vec<(Polynomial, Sign)>,
-    signs: FxHashMap<Expr, Sign>,
-    /// Kernels that an assumed equation expresses by others.
-    solved: FxHashMap<Expr, Polynomial>,
     work: usize,
-    /// Whether an integral, series or limit was left unevaluated, so that its convergence is unknown.
-    pub has_open_process: bool,
+    has_open_process: bool,
 }
 
 impl<'a> Normaliser<'a> {
-    /// A normaliser for a claim between these sides, which are known to be defined.
-    pub fn new(premises: &'a Premises, sides: &[Expr]) -> Normaliser<'a> {
-        let (done, signs, solved) = Default::default();
+    /// A normaliser for the points at which the premises hold and these expressions have a value.
+    pub fn new(
+        premises: &'a Premises,
+        defined: &[Expr],
+        extension: &'a dyn Extension,
+    ) -> Normaliser<'a> {
         let mut normaliser = Normaliser {
             premises,
-            done,
-            facts: Vec::new(),
-            signs,
-            solved,
-
+            extension,
+            defined: defined.to_vec(),
+            facts: Facts::default(),
+            done: FxHashMap::default(),
             work: 0,
             has_open_process: false,
         };
-        normaliser.learn(sides);
+        normaliser.learn();
         normaliser
     }
 
     pub fn is_zero(&mut self, expr: &Expr) -> bool {
-        self.normal(expr)
-            .is_some_and(|polynomial| self.vanishes(&polynomial))
+        self.holds_in_every_case(expr, &|normaliser| {
+            normaliser.is_plainly_zero(expr) || normaliser.is_zero_by_induction(expr)
+        })
     }
 
     /// The quotient, found by factorising each side and cancelling.
@@ -67,41 +77,44 @@ impl<'a> Normaliser<'a> {
             let polynomial = self.with_canonical_exponents(&polynomial)?;
             self.factorised(&polynomial)
         });
-        let (mut quotient, bottom) = (top?, bottom?);
-        quotient.coefficient = quotient
-            .coefficient
-            .over(&bottom.coefficient)
-            .filter(|ratio| !ratio.is_zero())?;
-        for (base, exponent) in bottom.powers {
+        let (mut top, bottom) = (top?, bottom?);
+        let coefficient = top.coefficient.over(&bottom.coefficient)?;
+        for Power { base, exponent } in bottom.powers {
             let opposite = self.normal(&exponent)?.negated();
-            quotient.powers.push((base, self.frozen(&opposite)));
+            top.powers.push(Power::new(base, self.frozen(&opposite)));
         }
-        quotient.powers = self.merged(quotient.powers)?;
-        Some(quotient.to_expr())
+        let powers = self.merged(top.powers)?;
+        (!coefficient.is_zero()).then(|| Monomial::of(powers).to_expr(&coefficient))
     }
 
-    /// The expression multiplied out.
+    /// The expression multiplied out, in lowest terms.
     pub fn expanded(&mut self, expr: &Expr) -> Option<Expr> {
         let polynomial = self.normal(expr)?;
-        Some(self.canonical(&polynomial)?.to_expr())
+        let canonical = self.canonical(&polynomial)?;
+        Some(self.frozen(&canonical))
     }
 
-    pub fn sign_of(&mut self, expr: &Expr) -> Sign {
-        self.normal(expr)
-            .map_or(Sign::Unknown, |polynomial| self.deep_sign(&polynomial))
+    /// Whether an integral, series or limit that may not exist was left unevaluated.
+    /// What has been found then holds only if every such process converges.
+    pub fn has_open_process(&self) -> bool {
+        self.has_open_process
     }
 
     /// The work done, in the units of the numeric budget.
     pub fn work(&self) -> i64 {
-        8 * self.work.min(MOST_WORK) as i64
+        BUDGET_PER_WORK * self.work.min(MOST_WORK) as i64
     }
 
-    fn spend(&mut self, work: usize) -> Option<()> {
+    pub fn premises(&self) -> &'a Premises {
+        self.premises
+    }
+
+    pub fn spend(&mut self, work: usize) -> Option<()> {
         self.work = self.work.saturating_add(work);
         (self.work <= MOST_WORK).then_some(())
     }
 
-    fn normal(&mut self, expr: &Expr) -> Option<Polynomial> {
+    pub fn normal(&mut self, expr: &Expr) -> Option<Polynomial> {
         if let Some(number) = expr.as_number() {
             return Some(Polynomial::constant(number.clone()));
         }
@@ -114,16 +127,39 @@ impl<'a> Normaliser<'a> {
         Some(polynomial)
     }
 
+    /// The polynomial as an expression that normalises back to it without work.
+    pub fn frozen(&mut self, polynomial: &Polynomial) -> Expr {
+        let expr = polynomial.to_expr();
+        if expr.as_number().is_none() {
+            self.done
+                .entry(expr.clone())
+                .or_insert_with(|| polynomial.clone());
+        }
+        expr
+    }
+
+    pub fn with_normal_arguments(&mut self, expr: &Expr) -> Option<Expr> {
+        expr.try_map(|arg| self.expanded(arg).ok_or(())).ok()
+    }
+
+    /// The kernel, or what an assumed equation makes it.
+    pub fn kernel(&self, kernel: Expr) -> Polynomial {
+        match self.facts.solution_for(&kernel) {
+            Some(value) => value.clone(),
+            None => Polynomial::kernel(kernel),
+        }
+    }
+
     fn by_rule(&mut self, expr: &Expr) -> Option<Polynomial> {
+        let extension = self.extension;
         match expr.parts() {
             (Head::Pi | Head::E, _) => Some(Polynomial::kernel(expr.clone())),
             (Head::I, _) => Some(Polynomial::imaginary_unit()),
-            (Head::Add, terms) => Some(Polynomial::sum(
-                terms
-                    .iter()
-                    .map(|term| self.normal(term))
-                    .collect::<Option<Vec<_>>>()?,
-            )),
+            (Head::Add, terms) => {
+                let terms: Option<Vec<_>> = terms.iter().map(|term| self.normal(term)).collect();
+                terms.map(Polynomial::sum)
+            }
+            // A factor of zero spares no other, since that may have no value.
             (Head::Mul, factors) => {
                 factors
                     .iter()
@@ -134,76 +170,39 @@ impl<'a> Normaliser<'a> {
             }
             (Head::Pow, [base, exponent]) => {
                 let exponent = self.normal(exponent)?;
-                self.power_of(base, &exponent)
+                self.power(base, &exponent)
             }
-            (Head::Symbol(name) | Head::Apply(name, _), _) if name.is_matrix() => {
-                self.with_normal_arguments(expr).map(Polynomial::matrix)
-            }
-            (Head::Symbol(_) | Head::Apply(..) | Head::Probability(..), _) => {
-                let kernel = self
-                    .with_normal_arguments(expr)
-                    .unwrap_or_else(|| expr.clone());
+            _ if extension.owns(expr) => extension.normal(self, expr),
+            (Head::Symbol(_) | Head::Apply(..), _) => {
+                let kernel = self.with_normal_arguments(expr)?;
                 self.meet(&kernel);
                 Some(self.kernel(kernel))
             }
             (Head::Call(builtin), args) => self.call(*builtin, args),
-            (Head::Derivative, _) => self
-                .without_derivatives(expr)
-                .and_then(|derivative| self.normal(&derivative)),
-            (Head::At(name, _), [body, point])
-                if point.infinite_sign().is_none() && !body.any(Expr::is_piecewise) =>
-            {
-                let body = self.without_derivatives(body)?;
-                self.normal(&body.with(name, point))
+            (Head::Cases, branches) => self.chosen_branch(branches),
+            (Head::Derivative, [body, variable, order]) => self.derivative(body, variable, order),
+            (Head::At(variable, approach), [body, point]) => {
+                self.value_at(body, variable, point, *approach)
             }
-            (
-                Head::Sum(_)
-                | Head::Product(_)
-                | Head::Integral(_)
-                | Head::Over(..)
-                | Head::Limit(..),
-                _,
-            ) => self.binder(expr),
-            (Head::Expectation, [body]) => self.expectation(body),
+            (head, _) if head.bound_variable().is_some() => self.binder(expr),
             _ => None,
         }
     }
 
-    /// Carries out inner derivatives, so that a value can be put for their variable.
-    fn without_derivatives(&mut self, expr: &Expr) -> Option<Expr> {
-        if !expr.any(|part| *part.head() == Head::Derivative) {
-            return Some(expr.clone());
-        }
-        let expr = expr
-            .try_map(|arg| self.without_derivatives(arg).ok_or(()))
-            .ok()?;
-        let is_matrix = |part: &Expr| match part.head() {
-            Head::Symbol(name) | Head::Apply(name, _) => name.is_matrix(),
-            head => matches!(head, Head::Matrix(_)),
-        };
-        match expr.parts() {
-            (Head::Derivative, [body, variable, order]) if !expr.any(is_matrix) => {
-                let variable = variable
-                    .as_symbol()
-                    .filter(|name| name.sort() != Sort::Complex)?;
-                let order = order.as_integer().filter(|order| (0..=8).contains(order))?;
-                (0..order).try_fold(body.clone(), |body, _| {
-                    differentiate(&body, variable).filter(|derivative| derivative.size() < 20_000)
-                })
-            }
-            (Head::Derivative, _) => None,
-            _ => Some(expr),
-        }
+    /// Whether some part may be, or be made from, a factor that does not commute.
+    fn involves_ordered(&self, expr: &Expr) -> bool {
+        expr.any(|part| self.extension.is_ordered(part))
     }
+}
 
-    fn with_normal_arguments(&mut self, expr: &Expr) -> Option<Expr> {
-        expr.try_map(|arg| self.expanded(arg).ok_or(())).ok()
-    }
+fn int(value: i64) -> Expr {
+    Expr::integer(value)
+}
 
-    fn kernel(&mut self, kernel: Expr) -> Polynomial {
-        self.solved
-            .get(&kernel)
-            .cloned()
-            .unwrap_or_else(|| Polynomial::kernel(kernel))
-    }
+fn pi() -> Expr {
+    Expr::leaf(Head::Pi)
+}
+
+fn imaginary_unit() -> Expr {
+    Expr::leaf(Head::I)
 }

@@ -4,9 +4,11 @@
 
 mod lower;
 mod matrix;
+mod normalise;
 mod probability;
 
 pub use lower::Lowering;
+pub use normalise::normaliser;
 
 use crate::core::{Expr, Head};
 

@@ -9,6 +9,7 @@ mod latex;
 mod law;
 mod properties;
 mod rewrite;
+mod rules;
 mod term;
 
 use std::collections::BTreeMap;

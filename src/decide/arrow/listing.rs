@@ -6,7 +6,8 @@ use crate::decide::explore::{Finding, Plan, Site, explore};
 use crate::decide::{Effort, Failure, SideValue};
 use crate::flint::Bits;
 use crate::numeric::{Budget, Style};
-use crate::symbolic::{Normaliser, Sign};
+use crate::symbolic::Sign;
+use crate::theory;
 
 const BITS: Bits = 128;
 
@@ -86,7 +87,7 @@ fn has_no_value(equation: &Expr, values: &[(Symbol, Expr)], claim: &Claim) -> bo
     if equation.substitute(values).is_constant() {
         return true;
     }
-    let mut normaliser = Normaliser::new(&claim.premises, &[]);
+    let mut normaliser = theory::normaliser(&claim.premises, &[]);
     partial.iter().filter_map(limit_of_domain).any(|limit| {
         let argument = limit.argument.substitute(values);
         let excludes_negative = limit.excludes_negative && !claim.premises.is_complex;

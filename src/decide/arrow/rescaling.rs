@@ -1,7 +1,8 @@
 //! Proves an arrow between relations that are multiples of each other.
 
 use crate::core::{Claim, Comparator, Expr, Head};
-use crate::symbolic::{Normaliser, Sign};
+use crate::symbolic::Sign;
+use crate::theory;
 
 /// Whether one relation is the other times a factor that is never zero, and positive for an inequality.
 pub(super) fn is_rescaling(claim: &Claim) -> bool {
@@ -13,7 +14,7 @@ pub(super) fn is_rescaling(claim: &Claim) -> bool {
     if comparator != other {
         return false;
     }
-    let mut normaliser = Normaliser::new(&claim.premises, &[before.clone(), after.clone()]);
+    let mut normaliser = theory::normaliser(&claim.premises, &[before.clone(), after.clone()]);
     let mut is_multiple_of = |after: &Expr| {
         if claim.premises.has_matrices() {
             return normaliser.is_zero(&(&before - after));
@@ -25,7 +26,7 @@ pub(super) fn is_rescaling(claim: &Claim) -> bool {
     };
     let ignores_sign = matches!(comparator, Comparator::Equal | Comparator::Unequal);
     let is_multiple = is_multiple_of(&after) || (ignores_sign && is_multiple_of(&-&after));
-    is_multiple && !normaliser.has_open_process
+    is_multiple && !normaliser.has_open_process()
 }
 
 /// A comparison as one of an expression with zero, and never by `<` or `≤`.

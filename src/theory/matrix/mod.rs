@@ -1,3 +1,4 @@
 //! Vectors and matrices.
 
 pub(super) mod lower;
+pub(super) mod normalise;

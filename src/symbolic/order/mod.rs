@@ -1,0 +1,16 @@
+//! Signs: what the premises say of them, and what follows.
+
+mod cases;
+mod facts;
+mod inequality;
+mod sign;
+
+pub(super) use facts::Facts;
+
+/// What is known of a value wherever it is defined. Any knowledge implies that the value is real.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    Unknown,
+    NotNegative,
+    Positive,
+}
