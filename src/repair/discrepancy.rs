@@ -2,7 +2,7 @@
 
 use crate::argument::Posed;
 use crate::core::{Expr, Goal, Head};
-use crate::symbolic::Normaliser;
+use crate::decide::normaliser;
 
 /// The largest ratio or difference worth stating, in nodes, and the longest number in one.
 const MOST_NODES: u32 = 12;
@@ -38,7 +38,7 @@ impl Discrepancy {
             (expr.size() <= most_nodes && !expr.is_zero() && !expr.any(is_obscure))
                 .then(|| posed.legend.restore(&expr))
         };
-        let mut normaliser = Normaliser::new(&claim.premises, &claim.sides);
+        let mut normaliser = normaliser(claim);
         Discrepancy {
             difference: normaliser.expanded(&(left - right)).and_then(if_simple),
             ratio: normaliser.quotient(left, right).and_then(if_simple),

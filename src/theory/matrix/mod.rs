@@ -1,6 +1,8 @@
 //! Vectors and matrices.
 
 mod infer;
+pub(super) mod lower;
+pub(super) mod normalise;
 mod product;
 mod sizes;
 
