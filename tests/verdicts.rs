@@ -176,6 +176,25 @@ fn notes_are_weighed() {
 }
 
 #[test]
+fn foreign_notation_is_neither_passed_nor_flagged() {
+    let examples = examples("tests/foreign");
+    for Example { name, report, .. } in &examples {
+        let is_open = |step: &Step| matches!(step.verdict, Verdict::Unchecked | Verdict::Given);
+        assert!(report.steps.iter().all(is_open), "in {name}");
+    }
+    insta::assert_snapshot!(listing(&examples, |_| true));
+}
+
+#[test]
+fn a_step_means_what_its_statements_and_layout_say() {
+    let examples = examples("tests/meanings");
+    for Example { name, text, report } in &examples {
+        assert_eq!(broken_lines(text, report), marked_lines(text), "in {name}");
+    }
+    insta::assert_snapshot!(listing(&examples, |_| true));
+}
+
+#[test]
 fn school_solutions_raise_no_alarm() {
     for Example { name, report, .. } in examples("tests/school") {
         let alarms: Vec<&Step> = report

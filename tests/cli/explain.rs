@@ -56,3 +56,22 @@ fn a_line_without_a_step_is_answered_with_the_nearest() {
         .exits(2)
         .says("a file and a line");
 }
+
+#[test]
+fn the_statements_that_a_verdict_uses_are_listed() {
+    let text = "assume x > 0\nassume z > 0\nlet u = x^2\nlet v = \\sqrt{u}\nv = x\n";
+    let sandbox = Sandbox::with(&[("a.deriv", text)]);
+    sandbox
+        .deriv(&["explain", "a.deriv:5"])
+        .says("uses: the premise on line 1")
+        .omits("line 2")
+        .says("uses: the definition on line 3");
+    let steps = sandbox.deriv(&["check", "--format", "json"]).steps();
+    let lines: Vec<_> = steps[0]["uses"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|used| used["line"].clone())
+        .collect();
+    assert_eq!(lines, [1, 3, 4]);
+}

@@ -100,3 +100,64 @@ fn a_first_side_or_an_arrow_is_never_rewritten() {
     sandbox.deriv(&["check", "--fix"]).exits(1).says("2 broken");
     assert_eq!(sandbox.read("a.deriv"), text);
 }
+
+#[test]
+fn a_hard_link_sees_the_mended_text() {
+    let grows = "# Square\n(x+1)^2\n = x + 2x + 1\n = x(x+2) + 1\n";
+    for (text, expected) in [
+        (TYPO, mended(TYPO)),
+        (grows, grows.replace("x + 2x", "x^2 + 2x")),
+    ] {
+        let sandbox = Sandbox::with(&[("a.deriv", text)]);
+        fs::hard_link(sandbox.path("a.deriv"), sandbox.path("other")).unwrap();
+        sandbox.deriv(&["check", "--fix", "a.deriv"]).exits(0);
+        assert_eq!(sandbox.read("other"), expected);
+    }
+}
+
+#[test]
+fn a_patch_applies_however_the_file_is_named_or_saved() {
+    let one_line = "(x+1)(x+2) = x^2 + 3x - 2 = x(x+3) + 2";
+    for text in [
+        TYPO.to_owned(),
+        TYPO.replace('\n', "\r\n"),
+        format!("\u{feff}{one_line}"),
+    ] {
+        let sandbox = Sandbox::repository(&[("sub/b.deriv", "")]);
+        let absolute = sandbox.path("a.deriv").display().to_string();
+        for (folder, name) in [("", "./a.deriv"), ("", &absolute), ("sub", "../a.deriv")] {
+            sandbox.write("a.deriv", &text);
+            let patch = sandbox.deriv_in(folder, &["check", "--diff", name]).stdout;
+            run(&mut sandbox.command("git", "", &["apply"]), &patch).exits(0);
+            assert_eq!(sandbox.read("a.deriv"), mended(&text));
+        }
+    }
+}
+
+#[test]
+fn only_a_typo_that_the_argument_singles_out_is_mended() {
+    let left_alone = [
+        // Either side may have the wrong sign.
+        ("a.deriv", "(x-1)^2 = x^2 + 2x + 1"),
+        ("a.deriv", "(x+1)(y+1) = xy + x + 1"),
+        // The mended step would say nothing.
+        ("a.deriv", "\\sin x + 1 = \\sin x - 1"),
+        // The next line carries the slip on.
+        (
+            "a.deriv",
+            "x(x+1) + 2(x+1) = (x+1)(x+2) = x^2 + 3x - 2 = x(x+3) - 2",
+        ),
+        // It is only suspect.
+        ("a.md", "So $(x+1)(x+2) = x^2 + 3x - 2$ holds."),
+        // The mend holds only for positive values.
+        (
+            "a.md",
+            "$$\\sqrt{x^2 y^2} + 1 = \\sqrt{(xy)^2} + 1 = xy - 1$$",
+        ),
+    ];
+    for (name, text) in left_alone {
+        let sandbox = Sandbox::with(&[(name, text)]);
+        sandbox.deriv(&["check", "--fix"]).omits("fixed");
+        assert_eq!(sandbox.read(name), text);
+    }
+}

@@ -20,9 +20,22 @@ use crate::checked::Status;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(report_panic));
     let status = commands::run(Arguments::parse().command).unwrap_or_else(|error| {
         terminal::remark(&format!("error: {error:#}"));
         Status::Error
     });
     ExitCode::from(status.exit_code())
+}
+
+/// The checker catches its panics and leaves the step unchecked, so one line is enough.
+fn report_panic(panic: &std::panic::PanicHookInfo) {
+    let place = panic
+        .location()
+        .map(|place| format!(" at {place}"))
+        .unwrap_or_default();
+    terminal::remark(&format!(
+        "internal error{place}: {}",
+        panic.payload_as_str().unwrap_or("no message")
+    ));
 }

@@ -215,7 +215,10 @@ impl Reader<'_> {
             {
                 return Err(Unread::at(node.span, Foreign::Differential));
             }
-            if conventions::is_increment(letter) {
+            // Before brackets, `δ` is a function such as Dirac's.
+            let is_function = letter == conventions::KRONECKER
+                && rest.first().is_some_and(|next| next.bracketed().is_some());
+            if conventions::is_increment(letter) && !is_function {
                 return self.increment(letter, node, rest).map(Some);
             }
         }
@@ -237,7 +240,13 @@ impl Reader<'_> {
 
     /// `Δx` is one name.
     fn increment(&mut self, sign: Letter, node: &Node, rest: &mut Rest) -> Read {
-        let changed = take_if(rest, |next| node.is_bare() && next.letter().is_some());
+        let changed = take_if(rest, |next| {
+            node.is_bare()
+                && (next.letter().is_some()
+                    || next
+                        .word()
+                        .is_some_and(|word| !prelude::is_function_word(word)))
+        });
         let changed = changed.ok_or_else(|| Unread::at(node.span, Foreign::Increment))?;
         let spelling = Spelling {
             increment: Some(sign.glyph),

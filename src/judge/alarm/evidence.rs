@@ -87,7 +87,7 @@ impl<'a> Evidence<'a> {
         let (step, miss) = (self.case.step(), self.case.miss);
         let has_remainder = matches!(self.best.failed.posed.claim.goal, Goal::Asymptotic(..));
         (miss.is_hindered() && !self.case.is_bypassed)
-            || (step.is_inequality() && self.has_letters)
+            || (step.is_inequality() && (self.has_letters || self.is_opaque || !self.is_firm))
             || (step.is_arrow() && miss.is_guessed)
             || (has_remainder && !self.has_same_terms())
     }
@@ -144,8 +144,14 @@ impl<'a> Evidence<'a> {
         let is_telling = !self.has_unknowns
             || is_pen_slip
             || (edit.rank > Rank::VeryLikely && self.size > VERY_LONG);
+        // A short equation between matrices states a property, such as that one is unitary.
+        let least_size = if mended.has_matrices() {
+            SHORT
+        } else {
+            TRIVIAL
+        };
         let is_inner =
-            self.role == Role::Claim && !self.case.step().is_lone() && self.size >= TRIVIAL;
+            self.role == Role::Claim && !self.case.step().is_lone() && self.size >= least_size;
         let is_long = self.size >= LONG && !self.has_unknowns && facts.is_empty();
         let is_evident_slip =
             is_pen_slip && self.is_displayed && (is_inner || is_long || self.is_plain_mismatch());

@@ -68,7 +68,7 @@ impl Case<'_> {
             .all(|fact| fact.can_refute() && !is_example(fact) && is_sole(fact))
     }
 
-    /// Whether the step is about data, or a nearby equation that could not be applied relates its terms.
+    /// Whether the step is about data or has cases, or a nearby equation that could not be applied relates its terms.
     pub(super) fn is_constrained(&self, failed: &FailedClaim) -> bool {
         let step = self.step();
         let chains = &step.context.derivation.chains;
@@ -98,7 +98,11 @@ impl Case<'_> {
                 && !is_applied
                 && chains[equation.chain].signs.len() <= MOST_CONSTRAINT_SIGNS
         };
-        failed.has(|part: &Expr| part.is_indexed() || part.is_piecewise())
+        let depends_on_case = |part: &Expr| {
+            part.is_piecewise() || (matches!(part.head(), Head::Call(_)) && part.may_branch(false))
+        };
+        failed.has(Expr::is_indexed)
+            || failed.has(depends_on_case)
             || step
                 .context
                 .facts

@@ -24,7 +24,12 @@ impl Style for Plain {
             Stem::Word(words) | Stem::Phrase(words) => text += words,
         }
         text += &"'".repeat(spelling.primes.into());
-        text.extend(spelling.subscript.as_deref().map(lowered));
+        text.extend(
+            spelling
+                .subscript
+                .as_deref()
+                .map(|script| self.subscript(script)),
+        );
         text.extend(spelling.superscript.as_deref().map(raised));
         text
     }
@@ -61,7 +66,12 @@ impl Style for Plain {
     }
 
     fn subscript(&self, script: &str) -> String {
-        lowered(script)
+        let is_word = script.chars().all(char::is_alphabetic);
+        if is_word {
+            format!("_{script}")
+        } else {
+            lowered(script)
+        }
     }
 
     fn superscript(&self, script: &str) -> String {

@@ -229,7 +229,7 @@ fn evidence(counterexample: &Counterexample) -> String {
 }
 
 /// How a step was read and decided, as sentences with headings.
-pub fn explanation(step: &Step) -> Vec<(&'static str, String)> {
+pub fn explanation(file: &CheckedFile, step: &Step) -> Vec<(&'static str, String)> {
     let mut entries = Vec::new();
     entries.extend(
         step.left
@@ -248,6 +248,7 @@ pub fn explanation(step: &Step) -> Vec<(&'static str, String)> {
             .iter()
             .map(|sentence| ("assuming", sentence.clone())),
     );
+    entries.extend(step.uses.iter().map(|used| ("uses", citation(file, used))));
     entries.push((step.verdict.name(), step.reason.clone()));
     entries.extend(
         step.counterexample
@@ -261,4 +262,18 @@ pub fn explanation(step: &Step) -> Vec<(&'static str, String)> {
             .map(|advice| ("help", advice.to_owned())),
     );
     entries
+}
+
+fn citation(file: &CheckedFile, used: &deriv::Use) -> String {
+    let label = used
+        .label
+        .as_ref()
+        .map(|label| format!(" ({label})"))
+        .unwrap_or_default();
+    let place = match used.span.map(|span| (file.cell(span), file.position(span))) {
+        Some((Some(cell), _)) => format!("in cell {}, line {}", cell.cell, cell.line),
+        Some((None, position)) => format!("on line {}", position.line),
+        None => "in deriv.toml".to_owned(),
+    };
+    format!("the {}{label} {place}", used.role.name())
 }

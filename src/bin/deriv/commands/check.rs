@@ -89,7 +89,7 @@ fn checked_files(
 
     let mut files = check_all(&inputs, options);
     if writes_fixes {
-        fix::apply(&inputs, &mut files, options);
+        fix::apply(&inputs, &mut files, options)?;
     }
     if let Some(baseline) = baseline {
         let exists = |path: &Path| {

@@ -30,7 +30,7 @@ pub fn run(arguments: &ExplainArguments) -> Result<()> {
     let snippets = Snippets::for_stdout();
     let texts: Vec<String> = steps
         .iter()
-        .map(|step| snippets.explanation(&file, step, &explanation(step)))
+        .map(|step| snippets.explanation(&file, step, &explanation(&file, step)))
         .collect();
     terminal::print(|out| writeln!(out, "{}", texts.join("\n\n")))
 }

@@ -22,7 +22,7 @@ pub fn hover(file: &CheckedFile, parameters: lsp::HoverParams) -> Option<lsp::Ho
         file,
         parameters.text_document_position_params.position,
     ))?;
-    let lines: Vec<String> = explanation(step)
+    let lines: Vec<String> = explanation(file, step)
         .iter()
         .map(|(heading, text)| format!("{heading}: {text}"))
         .collect();

@@ -73,6 +73,8 @@ struct StepRecord<'a> {
     fix: Option<FixRecord<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     assuming: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<UseRecord<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     echoes_previous: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -85,6 +87,15 @@ struct CounterexampleRecord<'a> {
     values: &'a [(String, String)],
     left: &'a str,
     right: &'a str,
+}
+
+#[derive(Serialize)]
+struct UseRecord<'a> {
+    role: &'static str,
+    #[serde(flatten)]
+    location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -178,6 +189,15 @@ fn step_record<'a>(file: &'a CheckedFile, index: usize, step: &'a Step) -> StepR
             is_only: fix.is_only,
         }),
         assuming: &step.assuming,
+        uses: step
+            .uses
+            .iter()
+            .map(|used| UseRecord {
+                role: used.role.name(),
+                location: used.span.map(|span| location(file, span)),
+                label: used.label.as_deref(),
+            })
+            .collect(),
         echoes_previous: step.echoes_previous,
         preexisting: file.preexisting.contains(&index),
     }
