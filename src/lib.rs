@@ -19,6 +19,7 @@ mod core;
 mod decide;
 mod document;
 mod elaborate;
+mod expansion;
 mod flint;
 mod judge;
 mod notation;

@@ -90,7 +90,10 @@ pub enum Unsettled {
     Tie,
     FunctionOfDivergent,
     UnusableEnd,
-    TooManyKinks,
+    /// A peak or late mass may lie where no probe looks.
+    MayHideMass,
+    /// A wave or a jump goes on all the way to the limit.
+    KeepsSwinging,
     Integral,
     SeriesOrLimit,
 }
@@ -130,7 +133,7 @@ pub enum Work {
     FunctionModels,
     DistributionModels,
     MultipleIntegrals,
-    Series,
+    Expansion,
     Quadrature,
     Nesting,
     Sampling,

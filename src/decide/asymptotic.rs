@@ -1,19 +1,42 @@
-//! `O`, `o`, `Θ` and `Ω`: how the ratio of a remainder to its bound moves on the way to the limit.
+//! `O`, `o`, `Θ` and `Ω`: how the ratio of a remainder to its gauge moves on the way to the limit.
+//!
+//! Expansions with formulas prove an order, and with numbers they confirm or refute it at a point.
+//! Where there is no expansion, probes may agree with the claim, but never refute it.
 
+use super::closed::{has_order, runs_through_integers, signs};
+use super::equality::witnessed;
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
 use super::{Decision, Effort, SideValue};
 use crate::core::{
-    Agreement, Approach, Bound, Claim, Expr, FailureKind, Head, Movement, NoValue, Trend, Unsettled,
+    Agreement, Bound, Claim, Expr, FailureKind, Movement, NoValue, Trend, Unsettled,
 };
+use crate::expansion::Obstacle;
 use crate::flint::{Ball, Bits};
-use crate::numeric::{Budget, Evaluated, Value};
+use crate::numeric::{Budget, Evaluated, Slot, Value, swinging_arguments};
 use crate::rational::Rational;
 use crate::symbolic::Normaliser;
 
-/// The distances from the limit, as powers of two. A logarithm doubles from each to the next.
-const SCALES: [Bits; 3] = [40, 80, 160];
+/// The distances of the probes from the limit, as powers of two. A logarithm doubles at each.
+const DEPTHS: [Bits; 3] = [40, 80, 160];
 /// The same where a sum runs up to the variable.
-const SHORT_SCALES: [Bits; 3] = [5, 7, 9];
+const SHORT_DEPTHS: [Bits; 3] = [5, 7, 9];
+/// A ratio that falls by so many bits from probe to probe falls like a power.
+const STEEP_FALL: f64 = 0.9;
+/// A ratio levels off if each change is at most this share of the last. That of a logarithm is more.
+const LEVELLING_SHARE: f64 = 0.45;
+/// A smaller change is the error of the ratio itself.
+const LEAST_CHANGE: f64 = 1e-3;
+/// The accuracy of a ratio.
+const RATIO_BITS: Bits = 12;
+/// The working precisions for a ratio, in multiples of the depth, for the powers that cancel.
+const CANCELLED_POWERS: [Bits; 4] = [4, 8, 16, 32];
+const GUARD_BITS: Bits = 128;
+/// The precision of a target other than 0, which all those cancellations leave some of.
+const TARGET_BITS: Bits = 6000;
+/// A counterexample shows the sides this far along, or for a sum a tenth as far.
+const SHOWN_DISTANCE: i64 = 1000;
+const SHOWN_BITS: Bits = 512;
+const SPARE_POINTS: usize = 3;
 
 pub(super) fn decide(
     claim: &Claim,
@@ -22,177 +45,212 @@ pub(super) fn decide(
     effort: Effort,
     budget: &Budget,
 ) -> Decision {
-    let has_loop = |expr: &Expr| {
-        expr.any(|part| {
-            matches!(part.head(), Head::Sum(_) | Head::Product(_))
-                && part.args()[1..]
-                    .iter()
-                    .any(|end| end.depends_on(&trend.variable))
-        })
+    let has_loop = |expr: &Expr| expr.any(|part| part.sums_up_to(&trend.variable));
+    let is_whole = runs_through_integers(&trend.variable, &claim.sides.each_ref());
+    let [remainder, gauge] = claim.sides.clone().map(|side| {
+        if !has_loop(&side) {
+            return side;
+        }
+        let closed = Normaliser::new(&claim.premises, &[]).expanded(&side);
+        closed.filter(|closed| !has_loop(closed)).unwrap_or(side)
+    });
+    let sides = [&remainder, &gauge];
+    if !effort.is_screen && has_order(&claim.premises, sides, trend, bound, is_whole, budget) {
+        return witnessed(claim, effort, budget);
+    }
+    let follower = Follower {
+        trend,
+        bound,
+        is_whole,
+        is_short: has_loop(&remainder) || has_loop(&gauge),
+        may_swing: sides
+            .iter()
+            .any(|side| !swinging_arguments(side, &trend.variable).is_empty()),
     };
-    let closed = |side: &Expr| {
-        has_loop(side)
-            .then(|| Normaliser::new(&claim.premises, &[]).expanded(side))
-            .flatten()
-            .filter(|closed| !has_loop(closed))
+    let target = match trend.target.infinite_sign() {
+        Some(_) => Expr::integer(0),
+        None => trend.target.clone(),
     };
-    let [remainder, order] = claim
-        .sides
-        .clone()
-        .map(|side| closed(&side).unwrap_or(side));
-    let is_short = has_loop(&remainder) || has_loop(&order);
-    let target = if trend.target.infinite_sign().is_some() {
-        Expr::integer(0)
-    } else {
-        trend.target.clone()
-    };
-    let exprs = [remainder, order, Expr::symbol(&trend.variable), target];
-    let mut test = |site: &mut Site| {
-        let signs: &[i64] = match (trend.target.infinite_sign(), trend.approach) {
-            (Some(-1), _) | (None, Approach::FromBelow) => &[-1],
-            (Some(_), _) | (None, Approach::FromAbove) => &[1],
-            _ => &[1, -1],
-        };
-        let findings = signs.iter().map(|sign| {
-            follow(site, trend, *sign, bound, is_short).unwrap_or_else(Finding::Skipped)
-        });
+    let exprs = [remainder, gauge, Expr::symbol(&trend.variable), target];
+    let mut plan = Plan::new(BASIC_STYLES, effort);
+    plan.spares = SPARE_POINTS;
+    explore(claim, &exprs, &plan, effort, budget, &mut |site| {
+        follower.test(site)
+    })
+    .decision(effort, |_| Agreement::Remainder)
+}
+
+/// Follows the variable to its limit, at a site whose slots are the entries of the remainder, the
+/// gauge, the variable and the target.
+struct Follower<'a> {
+    trend: &'a Trend,
+    bound: Bound,
+    is_whole: bool,
+    /// Whether a sum runs up to the variable, so that it cannot go far.
+    is_short: bool,
+    /// Whether a side has a wave or a jump, whose worst the probes would miss.
+    may_swing: bool,
+}
+
+impl Follower<'_> {
+    /// A side of the target on which the claim says nothing is left out.
+    fn test(&self, site: &mut Site) -> Finding {
         let mut outcome = Finding::Skipped(NoValue::Undefined);
-        for finding in findings {
-            match finding {
-                Finding::Fails(..) => return finding,
-                Finding::Skipped(NoValue::Undefined) => {}
-                _ => outcome = finding,
+        for sign in signs(self.trend) {
+            match self.follow(site, *sign) {
+                Ok(Ok(())) if matches!(outcome, Finding::Skipped(NoValue::Undefined)) => {
+                    outcome = Finding::Holds(0);
+                }
+                Ok(Ok(())) | Err(NoValue::Undefined) => {}
+                Ok(Err(movement)) => return self.failure(site, *sign, movement),
+                Err(why) => outcome = Finding::Skipped(why),
             }
         }
         outcome
-    };
-    let mut plan = Plan::new(BASIC_STYLES, effort);
-    plan.spares = 3;
-    explore(claim, &exprs, &plan, effort, budget, &mut test)
-        .decision(effort, |_| Agreement::Remainder)
-}
-
-fn follow(
-    site: &mut Site,
-    trend: &Trend,
-    sign: i64,
-    bound: Bound,
-    is_short: bool,
-) -> Evaluated<Finding> {
-    let input = site
-        .inputs
-        .iter()
-        .position(|name| *name == trend.variable)
-        .ok_or(NoValue::Undefined)?;
-    let mut ratios: Vec<Ball> = Vec::new();
-    for scale in if is_short { SHORT_SCALES } else { SCALES } {
-        let power = |exponent: Bits| {
-            &Rational::from(2).power(exponent).unwrap_or(Rational::ONE) * &sign.into()
-        };
-        let point = match trend.target.infinite_sign() {
-            Some(_) => Value::Exact(power(scale)),
-            None if trend.target.is_zero() => Value::Exact(power(-scale)),
-            None => Value::Near(
-                site.evaluator
-                    .value(site.slots[3][0], 4096)?
-                    .add(&Ball::rational(&power(-scale), 64), 4096),
-            ),
-        };
-        site.evaluator.set(input, point);
-        if !site.sampler.admits(&mut site.evaluator)? {
-            return Err(NoValue::Undefined);
-        }
-        ratios.push(ratio(site, scale)?);
     }
-    let height = |ratio: &Ball| {
-        if ratio.contains_zero() {
-            f64::NEG_INFINITY
-        } else {
-            ratio.size() as f64 + ratio.abs(64).shifted(-ratio.size()).to_f64().log2()
+
+    fn depths(&self) -> [Bits; 3] {
+        if self.is_short { SHORT_DEPTHS } else { DEPTHS }
+    }
+
+    fn follow(&self, site: &mut Site, sign: i64) -> Evaluated<Result<(), Movement>> {
+        self.move_to(site, sign, self.depths()[2])?;
+        let (entries, gauge) = (&site.slots[0], site.slots[1][0]);
+        let target = self
+            .trend
+            .target
+            .infinite_sign()
+            .is_none()
+            .then(|| site.slots[3][0]);
+        // The order of a vector is that of its largest entry.
+        let (mut has_large_entry, mut upper) = (false, Ok(()));
+        for entry in entries {
+            let sides = [*entry, gauge];
+            let variable = &self.trend.variable;
+            match (site.evaluator).order_of_growth(
+                sides,
+                variable,
+                target,
+                sign,
+                self.is_whole,
+                self.bound,
+            ) {
+                Ok(Ok(())) => has_large_entry = true,
+                Ok(Err(Movement::Vanishes)) => {}
+                Ok(Err(movement)) => upper = Err(movement),
+                Err(Obstacle::Undefined) => return Err(NoValue::Undefined),
+                Err(Obstacle::TooShort | Obstacle::Unknown) => {
+                    return self.probe(site, sign).map(Ok);
+                }
+            }
         }
-    };
-    let rises = [
-        height(&ratios[1]) - height(&ratios[0]),
-        height(&ratios[2]) - height(&ratios[1]),
-    ];
-    let vanishes = ratios[2].contains_zero();
-    let (level, steep) = if is_short { (0.12, 0.9) } else { (0.1, 0.7) };
-    let (grows, falls) = (
-        ratios[2].size() >= 1 << 59 || rises.iter().all(|rise| *rise > steep),
-        vanishes || ratios[2].size() <= -(1 << 59) || rises.iter().all(|rise| *rise < -steep),
-    );
-    let is_level = !grows
-        && !falls
-        && (rises[1].abs() < level || is_short && rises[1].abs() < 0.45 * rises[0].abs());
-    let (holds, fails) = match bound {
-        Bound::BigO => (is_level || falls || rises[1] < 0.0, grows),
-        Bound::LittleO => (falls, grows || is_level && rises[0].abs() < level),
-        Bound::Theta => (is_level, grows || falls),
-        Bound::Omega => (is_level || rises[1] > 0.0, falls),
-    };
-    if fails {
-        let movement = if grows {
-            Movement::Grows
-        } else if falls {
-            Movement::Vanishes
+        Ok(upper.and(if has_large_entry {
+            Ok(())
         } else {
-            Movement::Stays
+            Err(Movement::Vanishes)
+        }))
+    }
+
+    /// Puts the variable at two to this power from the limit, if the premises allow it there.
+    fn move_to(&self, site: &mut Site, sign: i64, depth: Bits) -> Evaluated<()> {
+        let power = |exponent: Bits| Ball::integer(sign).shifted(exponent);
+        let point = match self.trend.target.infinite_sign() {
+            Some(_) => power(depth),
+            None => (site.evaluator.value(site.slots[3][0], TARGET_BITS)?)
+                .add(&power(-depth), TARGET_BITS),
         };
-        if trend.target.is_zero() || trend.target.infinite_sign().is_some() {
-            let shown = if trend.target.is_zero() {
-                Rational::new(sign, 1000)
-            } else {
-                (sign * if is_short { 100 } else { 1000 }).into()
-            };
-            site.evaluator.set(input, Value::Exact(shown));
+        self.set(
+            site,
+            point.to_rational().map_or(Value::Near(point), Value::Exact),
+        );
+        match site.sampler.admits(&mut site.evaluator)? {
+            true => Ok(()),
+            false => Err(NoValue::Undefined),
+        }
+    }
+
+    fn set(&self, site: &mut Site, value: Value) {
+        let input = site
+            .inputs
+            .iter()
+            .position(|own| *own == self.trend.variable);
+        let was_estimated = site.evaluator.is_estimated;
+        site.evaluator
+            .set(input.expect("the variable is among the expressions"), value);
+        site.evaluator.is_estimated = was_estimated;
+    }
+
+    fn failure(&self, site: &mut Site, sign: i64, movement: Movement) -> Finding {
+        let distance = if self.is_short {
+            SHOWN_DISTANCE / 10
+        } else {
+            SHOWN_DISTANCE
+        };
+        if self.trend.target.is_zero() {
+            self.set(site, Value::Exact(Rational::new(sign, distance)));
+        } else if self.trend.target.infinite_sign().is_some() {
+            self.set(site, Value::Exact((sign * distance).into()));
         }
         let values = [0, 1].map(|side| {
-            site.evaluator
-                .value(site.slots[side][0], 512)
-                .map_or(SideValue::Unknown, SideValue::Number)
+            let value = site.evaluator.value(site.slots[side][0], SHOWN_BITS);
+            value.map_or(SideValue::Unknown, SideValue::Number)
         });
-        return Ok(Finding::Fails(FailureKind::Remainder(movement), values));
+        Finding::Fails(FailureKind::Remainder(movement), values)
     }
-    // A ratio that wanders, as a sine does, stays of moderate size.
-    let wanders =
-        bound == Bound::BigO && !is_short && rises[0] * rises[1] < 0.0 && height(&ratios[2]) < 12.0;
-    if holds || wanders {
-        Ok(Finding::Holds(0))
-    } else {
-        Err(NoValue::Unsettled(Unsettled::SlowRemainder))
+
+    /// Whether the ratio at three probes moves as the claim says. If not, nothing is known.
+    fn probe(&self, site: &mut Site, sign: i64) -> Evaluated<()> {
+        if self.may_swing {
+            return Err(NoValue::Unsettled(Unsettled::KeepsSwinging));
+        }
+        let slots = site.slots[..2].concat();
+        if !site
+            .evaluator
+            .has_unremarkable_constants(&slots, &self.trend.variable)
+        {
+            return Err(NoValue::Unsettled(Unsettled::MayHideMass));
+        }
+        let mut heights = [f64::NEG_INFINITY; 3];
+        for (height, depth) in heights.iter_mut().zip(self.depths()) {
+            self.move_to(site, sign, depth)?;
+            for entry in &site.slots[0] {
+                *height = height.max(ratio(site, *entry, depth)?.log_modulus());
+            }
+        }
+        site.evaluator.is_estimated = true;
+        let [before, now] = [heights[1] - heights[0], heights[2] - heights[1]];
+        let falls = heights[2] == f64::NEG_INFINITY || before.max(now) < -STEEP_FALL;
+        let is_level = now.abs() < LEAST_CHANGE.max(LEVELLING_SHARE * before.abs());
+        let agrees = match self.bound {
+            Bound::BigO => falls || is_level,
+            Bound::LittleO => falls && !is_level,
+            Bound::Theta => is_level,
+            Bound::Omega => is_level || before.min(now) > STEEP_FALL,
+        };
+        agrees
+            .then_some(())
+            .ok_or(NoValue::Unsettled(Unsettled::SlowRemainder))
     }
 }
 
-/// The largest entry of the remainder over the bound, to a few digits or certainly negligible.
-fn ratio(site: &mut Site, scale: Bits) -> Evaluated<Ball> {
-    let mut largest = Ball::zero();
-    for entry in &site.slots[0] {
-        let mut bits = 128 + 4 * scale;
-        let ratio = loop {
-            let ratio = site.evaluator.value(*entry, bits).and_then(|remainder| {
-                Ok(remainder.div(&site.evaluator.value(site.slots[1][0], bits)?, bits))
-            });
-            match ratio {
-                Ok(ratio)
-                    if ratio.is_finite()
-                        && (ratio.accuracy() > 12 || ratio.size() < -2 * scale - 64) =>
-                {
-                    break ratio;
+/// An entry of the remainder over the gauge, to a few digits or certainly negligible.
+fn ratio(site: &mut Site, entry: Slot, depth: Bits) -> Evaluated<Ball> {
+    for power in CANCELLED_POWERS {
+        let bits = GUARD_BITS + power * depth;
+        match [entry, site.slots[1][0]].map(|slot| site.evaluator.value(slot, bits)) {
+            [Ok(remainder), Ok(gauge)] => {
+                let ratio = remainder.div(&gauge, bits);
+                let is_negligible = ratio.size() < -2 * depth - GUARD_BITS / 2;
+                if ratio.is_finite() && (ratio.accuracy() > RATIO_BITS || is_negligible) {
+                    return Ok(ratio);
                 }
-                Ok(_) | Err(NoValue::Imprecise)
-                    if bits < 32 * scale && !site.evaluator.is_estimated =>
-                {
-                    bits *= 2
-                }
-                Ok(_) => return Err(NoValue::Imprecise),
-                Err(fault) => return Err(fault),
             }
-        };
-        largest = if ratio.size() > largest.size() {
-            ratio
-        } else {
-            largest
-        };
+            [Err(NoValue::Imprecise), _] | [_, Err(NoValue::Imprecise)] => {}
+            [Err(why), _] | [_, Err(why)] => return Err(why),
+        }
+        if site.evaluator.has_truncated {
+            break;
+        }
     }
-    Ok(largest)
+    Err(NoValue::Imprecise)
 }

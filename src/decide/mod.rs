@@ -2,7 +2,7 @@
 
 mod arrow;
 mod asymptotic;
-
+mod closed;
 mod compare;
 mod equality;
 mod explore;
@@ -73,6 +73,9 @@ impl Decision {
 }
 
 pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
+    if !effort.is_screen && closed::proves(claim, effort, budget) {
+        return Decision::Proved;
+    }
     match &claim.goal {
         Goal::Equal | Goal::Invariant(_) => equality::decide(claim, effort, budget),
         Goal::Rounded(_) | Goal::Overlapping => equality::decide_roughly(claim, effort, budget),

@@ -58,6 +58,18 @@ impl Ball {
         ball
     }
 
+    /// The ball that holds every value.
+    pub fn unknown() -> Ball {
+        Ball::from(|result| unsafe { ffi::acb_indeterminate(result) })
+    }
+
+    /// From the real parts of two balls.
+    pub fn complex(real: &Ball, imaginary: &Ball) -> Ball {
+        Ball::from(|result| unsafe {
+            ffi::acb_set_arb_arb(result, &real.0.real, &imaginary.0.real)
+        })
+    }
+
     pub fn integer(value: i64) -> Ball {
         Ball::from(|result| unsafe { ffi::acb_set_si(result, value) })
     }
@@ -194,6 +206,15 @@ impl Ball {
             .max(self.error_size())
     }
 
+    /// The base-2 logarithm of the modulus, or minus infinity if that may be zero.
+    pub fn log_modulus(&self) -> f64 {
+        if self.contains_zero() {
+            return f64::NEG_INFINITY;
+        }
+        let size = self.size();
+        size as f64 + self.shifted(-size).abs(RADIUS_BITS).to_f64().log2()
+    }
+
     /// Roughly the base-2 logarithm of the radius.
     pub fn error_size(&self) -> Bits {
         let radius = |radius: &ffi::mag_struct| match radius.man {
@@ -249,5 +270,54 @@ impl std::fmt::Debug for Ball {
         let [real, imaginary] = [self.real(), self.imaginary()].map(|part| part.to_decimal(20));
         let radius = self.error_size();
         write!(formatter, "{real:?} + {imaginary:?}i ± 2^{radius}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BITS: Bits = 128;
+
+    #[test]
+    fn a_fraction_is_enclosed_and_a_binary_one_comes_back() {
+        let third = Ball::rational(&Rational::new(1, 3), BITS);
+        assert!(third.mul(&Ball::integer(3), BITS).contains_integer());
+        assert_eq!(third.to_rational(), None);
+        for fraction in [Rational::new(-5, 64), Rational::from(3).power(70).unwrap()] {
+            assert_eq!(
+                Ball::rational(&fraction, BITS).to_rational(),
+                Some(fraction)
+            );
+        }
+    }
+
+    #[test]
+    fn a_sign_is_given_only_when_it_is_certain() {
+        let blurred = |error| Ball::integer(1).widened(&Ball::float(error));
+        assert_eq!(blurred(0.5).sign(), Some(Ordering::Greater));
+        assert_eq!(blurred(1.5).sign(), None);
+        assert_eq!(Ball::zero().sign(), Some(Ordering::Equal));
+        assert_eq!(Ball::imaginary_unit().real_sign(), None);
+    }
+
+    #[test]
+    fn division_by_zero_gives_no_value_and_no_abort() {
+        let quotient = Ball::integer(1).div(&Ball::zero(), BITS);
+        assert!(!quotient.is_finite());
+        assert_eq!(
+            (quotient.to_integer(), quotient.nearest_integer()),
+            (None, None)
+        );
+        assert_eq!(quotient.to_rational(), None);
+    }
+
+    #[test]
+    fn sizes_saturate() {
+        let tower = Ball::float(1e40).exp(256);
+        assert_eq!(tower.size(), EXTREME);
+        assert_eq!(tower.pow_integer(-1, BITS).size(), -EXTREME);
+        assert_eq!(tower.to_decimal(5), None);
+        assert_eq!(Ball::integer(8).log_modulus(), 3.0);
     }
 }

@@ -6,11 +6,15 @@
 mod ball;
 mod factor;
 mod integer;
+mod integrate;
+mod interval;
 mod special;
 
 pub use ball::{Ball, Bits};
 pub use factor::{IntegerPolynomial, factor};
-pub use special::legendre_node;
+pub use integrate::{Demand, enclose_integral};
+pub use interval::Interval;
+pub use special::{bernoulli, legendre_node};
 
 struct Caches;
 

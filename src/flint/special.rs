@@ -5,10 +5,16 @@
 
 use flint3_sys as ffi;
 
+use num_rational::BigRational;
+
 use super::ball::{Ball, Bits};
+use super::integer::Integer;
+use crate::rational::Rational;
 
 /// The largest order of a Bessel or polygamma function, and imaginary part for zeta, in bits.
 const LARGEST_PARAMETER: Bits = 11;
+/// The largest argument of those with an order, in bits: their work grows with its length.
+const LARGEST_ARGUMENT: Bits = 1 << 20;
 
 macro_rules! unary {
     ($($method:ident => $function:ident),* $(,)?) => {$(
@@ -22,7 +28,7 @@ macro_rules! with_order {
     ($($method:ident => $function:ident),* $(,)?) => {$(
         /// The function of this order at `argument`.
         pub fn $method(&self, argument: &Ball, bits: Bits) -> Ball {
-            if self.size() > LARGEST_PARAMETER || argument.size() > 1 << 20 {
+            if self.size() > LARGEST_PARAMETER || argument.size() > LARGEST_ARGUMENT {
                 return Ball::unknown();
             }
             Ball::from(|result| unsafe { ffi::$function(result, &self.0, &argument.0, bits) })
@@ -31,10 +37,6 @@ macro_rules! with_order {
 }
 
 impl Ball {
-    fn unknown() -> Ball {
-        Ball::from(|result| unsafe { ffi::acb_indeterminate(result) })
-    }
-
     unary! {
         exp => acb_exp, ln => acb_log, sqrt => acb_sqrt, sin => acb_sin, cos => acb_cos, asin => acb_asin,
         atan => acb_atan, gamma => acb_gamma, reciprocal_gamma => acb_rgamma, erf => acb_hypgeom_erf,
@@ -83,4 +85,46 @@ pub fn legendre_node(count: u64, index: u64, bits: Bits) -> (Ball, Ball) {
         )
     };
     (node, weight)
+}
+
+/// A Bernoulli number, with `B₁ = -1/2`.
+pub fn bernoulli(index: u8) -> Rational {
+    let (mut numerator, mut denominator) = (Integer::zero(), Integer::zero());
+    unsafe { ffi::_bernoulli_fmpq_ui(&mut numerator.0, &mut denominator.0, index.into()) };
+    BigRational::new(numerator.to_big(), denominator.to_big()).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BITS: Bits = 128;
+
+    #[test]
+    fn values_are_enclosed() {
+        let root_of_pi = Ball::float(0.5).gamma(BITS);
+        let error = root_of_pi.pow_integer(2, BITS).sub(&Ball::pi(BITS), BITS);
+        assert!(error.contains_zero() && error.size() < -120);
+        assert_eq!(bernoulli(12), Rational::new(-691, 2730));
+    }
+
+    #[test]
+    fn poles_have_no_finite_value() {
+        assert!(!Ball::integer(-3).gamma(BITS).is_finite());
+        assert!(Ball::integer(-3).reciprocal_gamma(BITS).is_zero());
+        assert!(!Ball::zero().ln(BITS).is_finite());
+        assert!(!Ball::integer(1).zeta(BITS).is_finite());
+    }
+
+    #[test]
+    fn arguments_that_would_take_for_ever_are_refused() {
+        let vast = Ball::float(1e15);
+        assert!(!vast.bessel_j(&vast, BITS).is_finite());
+        assert!(!vast.polygamma(&Ball::integer(1), BITS).is_finite());
+        assert!(
+            !Ball::complex(&Ball::float(0.5), &vast)
+                .zeta(BITS)
+                .is_finite()
+        );
+    }
 }

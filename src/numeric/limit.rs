@@ -1,228 +1,272 @@
-//! One-sided limits. With enough precision a function can be evaluated so near the target that the value *is* the
-//! limit to all the digits wanted. Where that converges too slowly or costs too much, the differences along a
-//! sequence are summed as a series. Either way the error is estimated.
+//! Limits.
+//!
+//! The expansion of the function encloses its limit, or shows that there is none. Where no expansion
+//! is known, a limit is estimated if nothing in the function can keep swinging: by evaluating so near
+//! the target that the value is the limit to all the digits wanted or, where that costs too much, by
+//! accelerating a sequence. An estimate never shows divergence.
 
-use super::Evaluated;
-use super::series::{Terms, sum_series};
-use crate::core::{NoValue, Work};
+use super::accelerate::{Acceleration, UNSETTLED, seems_to_converge};
+use super::form::Form;
+use super::process::Approximation;
+use super::program::Process;
+use super::{Evaluated, Evaluator};
+use crate::core::{Approach, Behaviour, Expr, Head, NoValue, Sort, Symbol, Unsettled, Work};
+use crate::expansion::{self, Limit, Number, Obstacle, Path};
 use crate::flint::{Ball, Bits};
 
-/// The function, at an offset from a finite target or at a point on the way to an infinite one.
-type Function<'a> = dyn FnMut(&Ball, Bits) -> Evaluated<Ball> + 'a;
-
-#[derive(Clone, Copy)]
-pub(super) enum Target {
-    /// Approached with offsets of this sign.
-    Point(i8),
-    Infinity {
-        sign: i8,
-        is_whole: bool,
-    },
-}
-
+/// Beyond this, points near the target need more precision than the digits are worth.
+const HIGHEST_TOLERANCE: Bits = 110;
+/// The distances of the probes from the target, in halves of the tolerance and the horizon. The later
+/// ones serve functions that converge like a root.
+const PROBE_DEPTHS: [Bits; 4] = [2, 3, 6, 12];
+/// A factor of about 1.2, so that no probe is a round number.
+const ODD_FACTOR: (i64, Bits) = (1237, -10);
+/// A probe may cancel as a power of its distance up to this.
+const HIGHEST_CANCELLED_POWER: Bits = 16;
 const MOST_BITS: Bits = 20_000;
+const GUARD_BITS: Bits = 64;
+/// Where a sequence starts, past the indices at which a formula may have no value.
+const FIRST_COUNT: i64 = 4;
+/// The longest stride of a sequence whose members take a loop each.
+const LONGEST_STRIDE: f64 = 256.0;
+/// Estimates from two sides are the same unless their gap is known to so many bits.
+const DISTINCT_BITS: Bits = 12;
 
-impl Target {
-    /// A point at about two to the given power from the target. It is no round number, so that waves show.
-    fn at_scale(self, scale: Bits, turn: i64) -> Ball {
-        let (sign, point) = match self {
-            Target::Point(sign) => (sign, Ball::integer(1237).shifted(-10 - scale)),
-            Target::Infinity { sign, is_whole } => {
-                let excess = if is_whole {
-                    Ball::integer(turn)
-                } else {
-                    Ball::integer(379 * turn + 101).shifted(-10)
-                };
-                let point = Ball::integer(1237).shifted(scale - 10);
-                (
-                    sign,
-                    if scale > MOST_BITS {
-                        point
-                    } else {
-                        point.add(&excess, scale + 64)
-                    },
-                )
+impl Evaluator<'_> {
+    /// A side on which the function has no value is left out.
+    pub(super) fn limit(
+        &mut self,
+        process: &Process,
+        approach: Approach,
+        bits: Bits,
+    ) -> Evaluated<Approximation> {
+        let bits = bits + GUARD_BITS;
+        let form = self.form(&process.variable, &[process.body]);
+        let (target, directions) = match self.end(process.ends[0], bits)? {
+            Err(sign) => (None, vec![Number::integer(sign.into())]),
+            Ok(_) => {
+                let target = self.number(process.ends[0], bits).ok_or(UNSETTLED)?;
+                (Some(target), directions(&process.variable, approach))
             }
         };
-        if sign < 0 { point.neg() } else { point }
-    }
-
-    fn at_count(self, count: i64, bits: Bits) -> Ball {
-        match self {
-            Target::Point(sign) => Ball::integer(i64::from(sign) * count).pow_integer(-1, bits),
-            Target::Infinity { sign, .. } => Ball::integer(i64::from(sign) * count),
+        let mut whole = Err(NoValue::Undefined);
+        for direction in directions {
+            let mut side = Side {
+                path: self.path(&form, target.clone(), direction, process.is_whole),
+                evaluator: self,
+                process,
+                form: &form,
+            };
+            whole = joined(whole, side.limit(bits), bits);
+        }
+        // A few lines are not the whole plane.
+        let is_planar = process.variable.sort() == Sort::Complex && target.is_some();
+        match whole? {
+            limit if is_planar => Ok(Approximation::Estimated(limit.ball().clone())),
+            limit => Ok(limit),
         }
     }
 }
 
-pub(super) fn limit(
-    function: &mut Function,
-    target: Target,
-    tolerance: Bits,
-    is_costly: bool,
-) -> Evaluated<Ball> {
-    let tolerance = tolerance.min(110);
-    if !is_costly || matches!(target, Target::Point(_)) {
-        match close_up(function, target, tolerance) {
-            Ok(Some(value)) => return Ok(value),
-            Ok(None) if let Some(outcome) = far_out(function, target) => return outcome,
-            Ok(None) => {
-                return along(
-                    &mut |count, bits| {
-                        accurately(
-                            function,
-                            &target.at_scale(24 * count, count),
-                            24 * count,
-                            bits,
-                        )
-                    },
-                    tolerance.min(50),
-                );
-            }
-            Err(NoValue::Imprecise | NoValue::Exhausted(Work::Terms)) => {}
-            Err(fault) => return Err(fault),
-        }
-    }
-    along(
-        &mut |count, bits| function(&target.at_count(count + 3, bits + 64), bits + 64),
-        tolerance,
-    )
-}
-
-/// The value to so many bits, or within that many of zero, whatever cancels on the way.
-fn accurately(function: &mut Function, point: &Ball, scale: Bits, wanted: Bits) -> Evaluated<Ball> {
-    let mut bits = wanted + 2 * scale + 24;
-    loop {
-        match function(point, bits) {
-            Ok(value) if value.accuracy() > wanted + 4 || value.size() < -wanted - scale => {
-                return Ok(value);
-            }
-            Ok(_) | Err(NoValue::Imprecise) if bits < (16 * scale + 4 * wanted).min(MOST_BITS) => {
-                bits *= 2
-            }
-            Ok(_) => return Err(NoValue::Imprecise),
-            Err(fault) => return Err(fault),
-        }
-    }
-}
-
-/// `None` if the values move as slowly as a logarithm, or not towards anything.
-fn close_up(function: &mut Function, target: Target, tolerance: Bits) -> Evaluated<Option<Ball>> {
-    let mut values: Vec<Ball> = Vec::new();
-    for (turn, times) in (0..).zip([2, 3, 6, 12, 24]) {
-        let scale = (tolerance + 14) * times / 2;
-        values.push(accurately(
-            function,
-            &target.at_scale(scale, turn),
-            scale,
-            tolerance,
-        )?);
-        let [.., earlier, latest] = values.as_slice() else {
-            continue;
-        };
-        let change = latest.sub(earlier, 2 * tolerance);
-        if change.is_zero() || change.size() <= latest.size() - tolerance + 4 {
-            return Ok(Some(latest.clone().widened(&change)));
-        }
-        let [.., first, _, _] = values.as_slice() else {
-            continue;
-        };
-        // A power gains size in step with the scale. What gains more slowly may yet turn round.
-        let [before, now] = [
-            earlier.size() - first.size(),
-            latest.size() - earlier.size(),
-        ]
-        .map(|gain| gain as f64);
-        let is_steady = before.abs() > 3.0 && now / before > if times == 6 { 2.4 } else { 1.7 }
-            || latest.size().abs() >= 1 << 59;
-        if (is_steady && latest.size() < 0 || latest.contains_zero())
-            && (latest.size() < -tolerance || times == 24 && now < 0.0)
-            && now <= 0.0
-        {
-            return Ok(Some(Ball::zero().widened(latest)));
-        }
-        if is_steady && latest.size() > 0 && now >= 0.0 {
-            return common_sign([first, earlier, latest])
-                .map_or(Ok(None), |sign| Err(NoValue::Infinite(sign)));
-        }
-        if times == 24 && change.size() < latest.size() - 40 {
-            return Ok(Some(latest.clone().widened(&change)));
-        }
-    }
-    let steps: Vec<Ball> = values
-        .windows(2)
-        .map(|pair| pair[1].sub(&pair[0], 128))
-        .collect();
-    let largest = values.iter().map(Ball::size).max().unwrap_or(0);
-    let turns = steps
-        .windows(2)
-        .any(|pair| pair[0].sign() != pair[1].sign());
-    let wanders = turns
-        && largest.abs() < 20
-        && steps
-            .iter()
-            .all(|step| !step.contains_zero() && step.size() > largest - 8);
-    if wanders {
-        Err(NoValue::Infinite(0))
-    } else {
-        Ok(None)
-    }
-}
-
-fn common_sign(values: [&Ball; 3]) -> Option<i8> {
-    let signs = values.map(|value| value.sign().filter(|_| value.is_real()));
-    signs[0]
-        .filter(|sign| sign.is_ne() && signs[1..] == [signs[0]; 2])
-        .map(|sign| sign as i8)
-}
-
-/// Logarithms only settle at points with astronomically many digits. Those can be used as long as nothing cancels.
-fn far_out(function: &mut Function, target: Target) -> Option<Evaluated<Ball>> {
-    let [first, second, third] = [1 << 26, 1 << 40, 1 << 54].map(|scale| {
-        function(&target.at_scale(scale, 0), 256)
-            .ok()
-            .filter(|value| value.accuracy() > 60)
-    });
-    let (first, second, third) = (first?, second?, third?);
-    let (before, now) = (second.sub(&first, 256), third.sub(&second, 256));
-    match () {
-        () if now.size() < third.size() - 36 => Some(Ok(third.widened(&now))),
-        () if third.size() < second.size() - 4 && third.size() < -36 => {
-            Some(Ok(Ball::zero().widened(&third)))
-        }
-        () if now.size() >= before.size() => {
-            common_sign([&before, &now, &third]).map(|sign| Err(NoValue::Infinite(sign)))
-        }
-        () => None,
-    }
-}
-
-/// The limit of a sequence that starts at 1.
-fn along(
-    sequence: &mut dyn FnMut(i64, Bits) -> Evaluated<Ball>,
-    tolerance: Bits,
-) -> Evaluated<Ball> {
-    let mut last: Option<(i64, Bits, Ball)> = None;
-    let mut difference = |index: i64, bits: Bits| {
-        let known = last
-            .take()
-            .filter(|(own, own_bits, _)| (*own, *own_bits) == (index, bits));
-        let before = if index == 0 {
-            Ball::zero()
-        } else {
-            known.map_or_else(|| sequence(index, bits), |(.., value)| Ok(value))?
-        };
-        let value = sequence(index + 1, bits)?;
-        last = Some((index + 1, bits, value.clone()));
-        Ok(value.sub(&before, bits))
+fn directions(variable: &Symbol, approach: Approach) -> Vec<Number<Ball>> {
+    let complex = |real, imaginary| {
+        Number::Other(Ball::complex(
+            &Ball::integer(real),
+            &Ball::integer(imaginary),
+        ))
     };
-    let first = difference(0, 2 * tolerance + 76)?;
-    let rest = sum_series(
-        &mut |index, bits| difference(index + 1, bits),
-        Terms {
+    let (above, below) = (Number::integer(1), Number::integer(-1));
+    match approach {
+        Approach::FromAbove => vec![above],
+        Approach::FromBelow => vec![below],
+        Approach::BothSides if variable.sort() == Sort::Complex => {
+            vec![above, below, complex(0, 1), complex(0, -1), complex(2, 1)]
+        }
+        Approach::BothSides => vec![above, below],
+    }
+}
+
+/// The limit from two sides at once.
+fn joined(
+    one: Evaluated<Approximation>,
+    other: Evaluated<Approximation>,
+    bits: Bits,
+) -> Evaluated<Approximation> {
+    match (one, other) {
+        (Err(NoValue::Undefined), side) | (side, Err(NoValue::Undefined)) => side,
+        (Ok(one), Ok(other)) => {
+            let gap = one.ball().sub(other.ball(), bits);
+            if gap.contains_zero() || gap.accuracy() < DISTINCT_BITS {
+                Ok(one.combined(other, |a, b| a.union(b, bits)))
+            } else {
+                Err(NoValue::Infinite(0))
+            }
+        }
+        (Err(NoValue::Infinite(one)), Err(NoValue::Infinite(other))) if one == other => {
+            Err(NoValue::Infinite(one))
+        }
+        (Ok(_) | Err(NoValue::Infinite(_)), Ok(_) | Err(NoValue::Infinite(_))) => {
+            Err(NoValue::Infinite(0))
+        }
+        (Ok(_) | Err(NoValue::Infinite(_)), Err(why)) | (Err(why), _) => Err(why),
+    }
+}
+
+/// The arguments of the waves and jumps of a function of the variable. Those under an inner sum or
+/// integral are averaged there.
+pub fn swinging_arguments(body: &Expr, variable: &Symbol) -> Vec<Expr> {
+    let mut arguments = Vec::new();
+    body.visit(&mut |part| {
+        if !part.depends_on(variable) {
+            return false;
+        }
+        match part.parts() {
+            (Head::Call(builtin), args)
+                if matches!(
+                    builtin.behaviour(),
+                    Some(Behaviour::Wave | Behaviour::Jumps)
+                ) =>
+            {
+                arguments.extend_from_slice(args);
+            }
+            (Head::Compare(_), sides) => arguments.extend_from_slice(sides),
+            (Head::Pow, [_, exponent]) if exponent.has(&Head::I) => {
+                arguments.push(exponent.clone())
+            }
+            _ => {}
+        }
+        part.head().bound_variable().is_none()
+    });
+    arguments
+}
+
+/// A limit along one path.
+struct Side<'a, 'b> {
+    evaluator: &'a mut Evaluator<'b>,
+    process: &'a Process,
+    form: &'a Form,
+    path: Path<Ball>,
+}
+
+impl Side<'_, '_> {
+    fn limit(&mut self, bits: Bits) -> Evaluated<Approximation> {
+        let body = &self.evaluator.program.sources[self.process.body];
+        match self.expanded(body, bits) {
+            Ok(Limit::Finite(limit)) => return Ok(Approximation::Closed(limit.ball(bits))),
+            Ok(Limit::Infinite(sign)) => return Err(NoValue::Infinite(sign)),
+            Err(Obstacle::Undefined) => return Err(NoValue::Undefined),
+            Err(Obstacle::TooShort | Obstacle::Unknown) => {}
+        }
+        for argument in swinging_arguments(body, &self.process.variable) {
+            if !matches!(self.expanded(&argument, bits), Ok(Limit::Finite(_))) {
+                return Err(NoValue::Unsettled(Unsettled::KeepsSwinging));
+            }
+        }
+        self.evaluator.is_estimated = true;
+        let tolerance = self.evaluator.tolerance.min(HIGHEST_TOLERANCE);
+        if !self.process.is_costly || self.path.target.is_some() {
+            match self.close_up(tolerance) {
+                Err(
+                    NoValue::Imprecise | NoValue::Unsettled(_) | NoValue::Exhausted(Work::Terms),
+                ) => {}
+                limit => return limit.map(Approximation::Estimated),
+            }
+        }
+        self.extrapolated(tolerance).map(Approximation::Estimated)
+    }
+
+    fn expanded(&mut self, function: &Expr, bits: Bits) -> Result<Limit<Ball>, Obstacle> {
+        (self.evaluator).expanding(self.form, bits, |field| {
+            expansion::limit(field, &self.path, function)
+        })
+    }
+
+    /// The function at the place on the path that stands for `x`.
+    fn at(&mut self, x: &Ball, bits: Bits) -> Evaluated<Ball> {
+        let direction = self.path.direction.ball(bits);
+        let point = match self.path.target {
+            Some(_) => {
+                let target = self.evaluator.value(self.process.ends[0], bits)?;
+                target.add(&direction.div(x, bits).middle(), bits)
+            }
+            None => direction.mul(x, bits),
+        };
+        self.evaluator.body_at(self.process, point, bits)
+    }
+
+    /// The value to so many bits, or within that many of zero, whatever cancels on the way.
+    fn accurately(&mut self, x: &Ball, wanted: Bits) -> Evaluated<Ball> {
+        let most = (HIGHEST_CANCELLED_POWER * x.size()).min(MOST_BITS);
+        let mut bits = wanted + 2 * x.size() + GUARD_BITS;
+        loop {
+            let value = self.at(x, bits);
+            let is_accurate =
+                |value: &Ball| value.accuracy() > wanted || value.size() < -2 * wanted;
+            match value {
+                Ok(value) if is_accurate(&value) => return Ok(value),
+                Ok(value) if self.process.is_costly && self.evaluator.has_truncated => {
+                    return Ok(value);
+                }
+                Ok(_) | Err(NoValue::Imprecise) if bits < most => bits *= 2,
+                Ok(_) => return Err(NoValue::Imprecise),
+                Err(why) => return Err(why),
+            }
+        }
+    }
+
+    fn close_up(&mut self, tolerance: Bits) -> Evaluated<Ball> {
+        let depth = tolerance + self.evaluator.extent(self.form, GUARD_BITS).horizon;
+        let mut earlier: Option<Ball> = None;
+        for (turn, halves) in (0..).zip(PROBE_DEPTHS) {
+            let round = Ball::integer(ODD_FACTOR.0).shifted(ODD_FACTOR.1 + depth * halves / 2);
+            // Whole numbers are odd and even in turn.
+            let x = round.add(&Ball::integer(turn), MOST_BITS);
+            let latest = self.accurately(&x, tolerance)?;
+            if let Some(earlier) = earlier {
+                let change = latest.sub(&earlier, 2 * tolerance);
+                if change.contains_zero() || change.size() <= latest.size() - tolerance {
+                    return Ok(latest.widened(&change));
+                }
+                let falls_like_power = latest.size() < earlier.size() - depth / 4;
+                if falls_like_power && latest.size() < -tolerance {
+                    return Ok(Ball::zero().widened(&latest));
+                }
+            }
+            earlier = Some(latest);
+        }
+        Err(UNSETTLED)
+    }
+
+    /// Sums the differences along a sequence that starts past the function's constants.
+    fn extrapolated(&mut self, tolerance: Bits) -> Evaluated<Ball> {
+        let reach = self.evaluator.extent(self.form, GUARD_BITS).reach();
+        let stride = (reach / FIRST_COUNT as f64).max(1.0);
+        if stride > LONGEST_STRIDE {
+            return Err(NoValue::Unsettled(Unsettled::MayHideMass));
+        }
+        let mut member = |step: i64, bits: Bits| {
+            let x = Ball::integer((FIRST_COUNT + step) * stride as i64);
+            self.at(&x, bits + GUARD_BITS)
+        };
+        let first = member(0, 2 * tolerance)?;
+        let mut last: Option<((i64, Bits), Ball)> = None;
+        let mut difference = |step: i64, bits: Bits| {
+            let before = match last.take() {
+                Some((place, value)) if place == (step, bits) => value,
+                _ => member(step, bits)?,
+            };
+            let after = member(step + 1, bits)?;
+            last = Some(((step + 1, bits), after.clone()));
+            Ok(after.sub(&before, bits))
+        };
+        if !seems_to_converge(&mut difference)? {
+            return Err(UNSETTLED);
+        }
+        let acceleration = Acceleration {
             tolerance,
-            reaches_far: false,
-        },
-    )?;
-    Ok(first.add(&rest, 2 * tolerance + 76))
+            offset: FIRST_COUNT - 1,
+            is_regular: true,
+        };
+        Ok(first.add(&acceleration.sum(&mut difference)?, 2 * tolerance))
+    }
 }

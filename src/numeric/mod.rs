@@ -1,9 +1,15 @@
 //! Evaluation at points, in ball arithmetic.
 //!
-//! Closed forms are *enclosed*: the true value lies in the ball. Integrals, series and limits are *estimated*: their
-//! radius includes a guess at the method's error, and the evaluator says when such a guess was used.
+//! Closed forms are *enclosed*: the true value lies in the ball. So are the integrals, series and
+//! limits for which a rigorous method applies. The others are *estimated*: their radius includes a
+//! guess at the method's error, and the evaluator says when such a guess was used.
 
+mod accelerate;
 mod evaluate;
+mod features;
+mod form;
+mod gauss;
+mod integral;
 mod limit;
 mod lower;
 mod model;
@@ -11,10 +17,12 @@ mod multiple;
 mod process;
 mod program;
 mod quadrature;
+mod range;
 mod roots;
 mod sample;
 mod series;
 mod solve;
+mod tail;
 mod tensor;
 mod value;
 
@@ -23,6 +31,7 @@ use std::cell::Cell;
 use crate::core::{NoValue, Work};
 
 pub use evaluate::Evaluator;
+pub use limit::swinging_arguments;
 pub use lower::{Lowerer, SizedMatrix};
 pub use program::{Program, Slot};
 pub use roots::zeros;

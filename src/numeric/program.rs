@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Evaluated;
+use super::features::{Features, as_improper};
 use crate::core::{
-    Approach, Behaviour, Builtin, Comparator, Expr, Head, NoValue, Sort, Symbol, Unsupported, Work,
-    differentiate,
+    Approach, Builtin, Comparator, Expr, Head, NoValue, Sort, Symbol, Unsupported, Work,
 };
 use crate::rational::Rational;
 
@@ -15,6 +15,8 @@ pub type Slot = usize;
 
 /// Binders nest no deeper than this.
 const MOST_NESTING: usize = 60;
+/// The cost of compiling one operation, in multiplications.
+const OPERATION_COST: i64 = 5;
 
 pub(super) enum Operation {
     Number(Rational),
@@ -38,9 +40,25 @@ pub(super) enum Operation {
     Process(Box<Process>),
 }
 
+impl Operation {
+    pub fn operands(&self) -> Vec<Slot> {
+        use Operation::*;
+        match self {
+            Number(_) | Pi | I | Infinity | Input(_) | Variable(_) => Vec::new(),
+            Add(slots) | Mul(slots) | Call(_, slots) | Cases(slots) | All(slots) | Any(slots) => {
+                slots.clone()
+            }
+            WholePower(slot, _) | Exp(slot) => vec![*slot],
+            Power(left, right, _) | Compare(_, left, right) => vec![*left, *right],
+            Process(process) => [&[process.body], process.ends.as_slice()].concat(),
+        }
+    }
+}
+
 /// A sum, product, integral or limit.
 pub(super) struct Process {
     pub kind: ProcessKind,
+    pub variable: Symbol,
     pub binder: usize,
     pub body: Slot,
     pub ends: Vec<Slot>,
@@ -50,7 +68,9 @@ pub(super) struct Process {
     pub oscillates: bool,
     /// The rate of that oscillation, where it is constant.
     pub frequency: Option<Slot>,
-    /// Whether the body holds a loop whose length grows with the variable.
+    /// Whether the arguments of its moduli, jumps and conditions are real even among complex values.
+    pub has_real_kinks: bool,
+    /// Whether the body holds a sum, an integral or a limit that depends on the variable.
     pub is_costly: bool,
     /// Whether the variable of a limit runs through whole numbers.
     pub is_whole: bool,
@@ -68,6 +88,8 @@ pub(super) enum ProcessKind {
 #[derive(Default)]
 pub struct Program {
     pub(super) operations: Vec<Operation>,
+    /// The expression that each operation computes.
+    pub(super) sources: Vec<Expr>,
     /// For each operation, the innermost binder on whose variable it depends. Binder 0 stands for the inputs.
     pub(super) owners: Vec<usize>,
     pub(super) binders: usize,
@@ -86,6 +108,9 @@ struct Open {
 
 impl Program {
     pub fn add(&mut self, expr: &Expr) -> Evaluated<Slot> {
+        if let Some(improper) = as_improper(expr) {
+            return self.add(&improper);
+        }
         let depth = self
             .open
             .iter()
@@ -102,6 +127,7 @@ impl Program {
         );
         self.depths.push(depths);
         self.operations.push(operation);
+        self.sources.push(expr.clone());
         let slot = self.operations.len() - 1;
         depth
             .map_or(&mut self.compiled, |depth| &mut self.open[depth].compiled)
@@ -111,11 +137,11 @@ impl Program {
 
     /// The work that compiling took.
     pub fn cost(&self) -> i64 {
-        5 * self.operations.len() as i64
+        OPERATION_COST * self.operations.len() as i64
     }
 
-    pub fn input(&self, name: &Symbol) -> Option<usize> {
-        match self.operations[*self.compiled.get(&Expr::symbol(name))?] {
+    pub fn input(&self, symbol: &Symbol) -> Option<usize> {
+        match self.operations[*self.compiled.get(&Expr::symbol(symbol))?] {
             Operation::Input(position) => Some(position),
             _ => None,
         }
@@ -137,8 +163,8 @@ impl Program {
             ((Head::Symbol(_), []), Some(depth)) => {
                 return Ok((Operation::Variable(self.open[depth].binder), 1 << depth));
             }
-            ((Head::Symbol(name), []), None) => {
-                self.inputs.push(name.clone());
+            ((Head::Symbol(symbol), []), None) => {
+                self.inputs.push(symbol.clone());
                 return Ok((Operation::Input(self.inputs.len() - 1), 0));
             }
             ((Head::Pow, [base, exponent]), _) if *base.head() == Head::E => {
@@ -172,7 +198,7 @@ impl Program {
             ),
             Head::Call(builtin) if builtin.native().is_some() => Operation::Call(*builtin, slots),
             Head::Cases => Operation::Cases(slots),
-            Head::Compare(relation) => Operation::Compare(*relation, slots[0], slots[1]),
+            Head::Compare(comparator) => Operation::Compare(*comparator, slots[0], slots[1]),
             Head::And => Operation::All(slots),
             Head::Or => Operation::Any(slots),
             Head::Antiderivative(_) => {
@@ -198,68 +224,12 @@ impl Program {
         }
         let (ends, outer_depths) = self.each(&expr.args()[1..])?;
         let body = &expr.args()[0];
-        let (mut critical, mut phases, mut is_costly) = (Vec::new(), Vec::new(), false);
-        body.visit(&mut |part| {
-            let depends = part.depends_on(variable);
-            match part.parts() {
-                _ if !depends => {}
-                (Head::Call(builtin), [.., phase])
-                    if builtin.behaviour() == Some(Behaviour::Wave) =>
-                {
-                    phases.push(phase.clone())
-                }
-                (Head::Pow, [base, exponent])
-                    if *base.head() == Head::E
-                        && exponent.any(|inner| *inner.head() == Head::I) =>
-                {
-                    phases.push(Expr::sum(
-                        exponent
-                            .terms()
-                            .iter()
-                            .filter(|term| term.any(|inner| *inner.head() == Head::I))
-                            .cloned(),
-                    ));
-                }
-                (Head::Call(builtin), args) => critical.extend(
-                    builtin
-                        .native()
-                        .into_iter()
-                        .flat_map(|native| (native.critical)(args)),
-                ),
-                (Head::Pow, [base, exponent])
-                    if exponent.as_integer().is_none_or(|count| count < 0) =>
-                {
-                    critical.push(base.clone())
-                }
-                (Head::Compare(_), [a, b]) => critical.push(a - b),
-                (head, _) if head.bound_variable().is_some() => {
-                    is_costly |= !matches!(head, Head::At(..));
-                    return false;
-                }
-                _ => {}
-            }
-            depends
-        });
-        phases.retain(|phase| phase.depends_on(variable));
-        let is_integral = kind == ProcessKind::Integral;
-        let slopes = phases.iter().filter(|_| is_integral).map(|phase| {
-            differentiate(phase, variable).filter(|slope| !slope.depends_on(variable))
-        });
-        let frequency = slopes.collect::<Option<Vec<_>>>().and_then(|slopes| {
-            slopes
-                .into_iter()
-                .map(|slope| -slope.then(Builtin::Abs))
-                .reduce(|a, b| Builtin::Max.of([a, b]))
-        });
-        let frequency = frequency.map(|negated| self.add(&-negated)).transpose()?;
-        let mut zeros: Vec<Expr> = critical
-            .iter()
-            .filter(|_| is_integral)
-            .flat_map(vanishing_factors)
-            .filter(|part| part.depends_on(variable))
-            .collect();
-        zeros.sort();
-        zeros.dedup();
+        let features = Features::of(body, variable);
+        let (zeros, frequency) = match kind {
+            ProcessKind::Integral => (features.breaks(), features.frequency()),
+            _ => (Vec::new(), None),
+        };
+        let frequency = frequency.map(|rate| self.add(&rate)).transpose()?;
 
         self.binders += 1;
         let binder = self.binders;
@@ -274,30 +244,23 @@ impl Program {
         self.open.pop();
         let (body, critical) = inside?;
 
-        let is_whole = variable.sort() == Sort::Integer || is_costly;
         let process = Process {
             kind,
+            variable: variable.clone(),
             binder,
             body,
             ends,
             critical,
-            oscillates: !phases.is_empty(),
+            oscillates: features.oscillates(),
             frequency,
-            is_costly,
-            is_whole,
+            has_real_kinks: features.has_real_kinks,
+            is_costly: features.is_costly,
+            is_whole: variable.sort() == Sort::Integer || features.bounds_a_sum,
         };
+        let inner_depths = self.depths[body] & !(1 << self.open.len());
         Ok((
             Operation::Process(Box::new(process)),
-            outer_depths | self.depths[body] & !(1 << self.open.len()),
+            outer_depths | inner_depths,
         ))
-    }
-}
-
-/// Simpler expressions with the same zeros. A square hides the change of sign by which zeros are found.
-fn vanishing_factors(expr: &Expr) -> Vec<Expr> {
-    match expr.parts() {
-        (Head::Mul, factors) => factors.iter().flat_map(vanishing_factors).collect(),
-        (Head::Pow | Head::Call(Builtin::Abs), [base, ..]) => vanishing_factors(base),
-        _ => vec![expr.clone()],
     }
 }

@@ -1,17 +1,63 @@
-//! Integrals over one interval without inner kinks. The error is estimated from successive refinements.
+//! Estimates of an integral over one interval without inner kinks.
 //!
-//! A smooth integrand on a finite interval gets Gauss–Legendre rules. Anything else gets the double-exponential
-//! rules of Takahasi and Mori, which tolerate singular ends and slow tails, and whose terms grow when the
-//! integral diverges.
+//! A smooth integrand on a finite interval gets Gauss–Legendre rules. Anything else gets the
+//! double-exponential rules of Takahasi and Mori, which tolerate singular ends and slow tails. The
+//! error is estimated from successive refinements. Nothing between the nodes or past the last of them
+//! is seen, and an integral that does not settle is not thereby shown to diverge.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::program::Slot;
-use super::{Evaluated, Value};
+use super::{Evaluated, Value, gauss};
 use crate::core::{NoValue, Unsettled};
-use crate::flint::{Ball, Bits, legendre_node};
+use crate::flint::{Ball, Bits};
 
+pub(super) const UNSETTLED: NoValue = NoValue::Unsettled(Unsettled::Integral);
+/// Below the size of any term, with room to subtract.
+pub(super) const NO_SIZE: Bits = Bits::MIN / 2;
+/// The precision for the usual tolerance.
+pub(super) const USUAL_BITS: Bits = 128;
+/// The precision of the nodes, where the usual one is not enough.
+const FINE_BITS: Bits = 320;
+/// The highest precision for a node near a singular end.
+const MOST_BITS: Bits = 4096;
+/// What a term may lose to rounding.
+const ROUNDING_BITS: Bits = 30;
+/// Nodes lie at multiples of one over this.
+const FINEST: i64 = 128;
+/// The first step: one half.
+const FIRST_STEP: i64 = FINEST / 2;
+/// With a longer step, two sums may agree by chance.
+const LONGEST_TRUSTED_STEP: i64 = FINEST / 8;
+/// A wave that has not begun to settle at this step never will.
+const SHORTEST_WAVE_STEP: i64 = FINEST / 32;
+/// Agreement that shows a beginning.
+const FIRST_AGREEMENT: Bits = 20;
+/// The least agreement of a result that refinement no longer improves: eleven digits.
+const FEWEST_BITS: Bits = 36;
+/// Halving the step doubles the digits, once it has begun to: this many times at least.
+const DOUBLING_GAIN: f64 = 1.6;
+/// Less agreement than this is chance, and its growth shows nothing.
+const CHANCE_AGREEMENT: Bits = 8;
+/// The sum is of the size of its largest term at least, unless it cancels by more than this.
+const CANCELLATION: Bits = 8;
+/// A term is negligible this far below the tolerance, which leaves room for those after it.
+const NEGLIGIBLE_MARGIN: Bits = 6;
+/// All the terms from a negligible one on come to less than eight times that one.
+const TAIL_FACTOR: Bits = 3;
+/// So many first steps reach from 10⁻⁷ to 10⁷, and are always taken.
+const FEWEST_STEPS: i64 = 6;
+/// After so many, the nodes are further apart than any wave's crests.
+const MOST_WAVE_STEPS: i64 = 8;
+/// Terms that still grow here, at a distance of `e^(10⁶)`, will not turn.
+const MOST_GROWING_STEPS: i64 = 32;
+/// Nor will those that have grown by so many bits.
+const EXPLOSION: Bits = 4000;
+/// Enough for a tail like `1 / (x ln² x)`.
+const MOST_STEPS: i64 = 170;
+
+#[derive(Clone)]
 pub(super) enum End {
     Computed(Slot),
     Fixed(Value),
@@ -21,146 +67,72 @@ pub(super) enum End {
 pub(super) trait Integrand {
     fn at(&mut self, point: Ball, bits: Bits) -> Evaluated<Ball>;
     fn position(&mut self, end: &End, bits: Bits) -> Evaluated<Ball>;
-    /// Whether large terms may cancel, so that they show no divergence.
     fn oscillates(&self) -> bool;
 }
 
-const UNSETTLED: NoValue = NoValue::Unsettled(Unsettled::Integral);
-const GAUSS_COUNTS: [u64; 5] = [6, 12, 20, 32, 48];
-/// Nodes lie at multiples of one over this.
-const FINEST: i64 = 128;
-/// The highest precision for a node near a singular end.
-const MOST_BITS: Bits = 4096;
+#[derive(Clone, Copy)]
+pub(super) struct Accuracy {
+    pub tolerance: Bits,
+    pub bits: Bits,
+    /// The size of a larger whole, relative to which the tolerance is meant.
+    pub whole: Bits,
+    /// The size of the distance at which a half-line's nodes are closest together.
+    pub unit: Bits,
+}
 
+/// To how many bits a change leaves something of this size as it is.
+pub(super) fn agreement(change: &Ball, size: Bits, bits: Bits) -> Bits {
+    if change.is_zero() {
+        bits
+    } else {
+        size.saturating_sub(change.size()).min(bits)
+    }
+}
+
+/// One end at most may be infinite.
 pub(super) fn integrate(
     integrand: &mut impl Integrand,
-    lower: &End,
-    upper: &End,
-    tolerance: Bits,
-    bits: Bits,
+    [lower, upper]: [&End; 2],
+    accuracy: Accuracy,
 ) -> Evaluated<Ball> {
-    let (ends, width) = match (lower, upper) {
-        (End::Infinite(_), start) => ([(start, -1), (start, -1)], None),
-        (start, End::Infinite(_)) => ([(start, 1), (start, 1)], None),
+    let Accuracy {
+        tolerance, bits, ..
+    } = accuracy;
+    let (ends, length) = match (lower, upper) {
+        (End::Infinite(_), start) => ([(start, -1); 2], None),
+        (start, End::Infinite(_)) => ([(start, 1); 2], None),
         _ => {
-            let (from, to) = (
-                integrand.position(lower, bits)?,
-                integrand.position(upper, bits)?,
-            );
-            let width = to.sub(&from, bits);
-            if width.contains_zero() {
-                return Ok(width);
+            let from = integrand.position(lower, bits)?;
+            let to = integrand.position(upper, bits)?;
+            let length = to.sub(&from, bits);
+            if length.contains_zero() {
+                return Ok(length);
             }
-            if let Some(value) = gauss(integrand, &from, &to, tolerance, bits)? {
+            if let Some(value) = gauss::integrate(integrand, [&from, &to], tolerance, bits)? {
                 return Ok(value);
             }
-            ([(lower, 1), (upper, -1)], Some(width))
+            ([(lower, 1), (upper, -1)], Some(length))
         }
     };
-    let has_waves = integrand.oscillates();
-    let outcome = DoubleExponential {
+    let rule = DoubleExponential {
         integrand,
         ends,
-        width,
+        is_finite: length.is_some(),
+        unit: length.unwrap_or_else(|| Ball::integer(1).shifted(accuracy.unit)),
         tolerance,
         bits,
-        largest: Bits::MIN / 2,
-    }
-    .integrate();
-    outcome.map_err(|fault| {
-        if has_waves && matches!(fault, NoValue::Infinite(_)) && ends[0].1 == ends[1].1 {
-            UNSETTLED
-        } else {
-            fault
-        }
-    })
-}
-
-/// One Gauss–Legendre rule, and the size of its largest term.
-fn gauss_rule(
-    integrand: &mut impl Integrand,
-    from: &Ball,
-    to: &Ball,
-    rule: usize,
-    bits: Bits,
-) -> Evaluated<(Ball, Bits)> {
-    type Rule = OnceLock<Vec<(Ball, Ball)>>;
-    static NODES: [[Rule; 2]; 5] = [const { [const { OnceLock::new() }; 2] }; 5];
-    let (count, is_fine) = (GAUSS_COUNTS[rule], bits > 128);
-    let nodes = NODES[rule][usize::from(is_fine)].get_or_init(|| {
-        (0..count / 2)
-            .map(|index| legendre_node(count, index, if is_fine { 384 } else { 128 }))
-            .collect()
-    });
-    let (middle, half) = (
-        from.add(to, bits).shifted(-1),
-        to.sub(from, bits).shifted(-1),
-    );
-    let (mut sum, mut largest) = (Ball::zero(), Bits::MIN / 2);
-    for (node, weight) in nodes {
-        let offset = half.mul(node, bits);
-        for point in [middle.sub(&offset, bits), middle.add(&offset, bits)] {
-            let term = integrand.at(point.middle(), bits)?.mul(weight, bits);
-            largest = largest.max(term.size());
-            sum = sum.add(&term, bits);
-        }
-    }
-    Ok((sum.mul(&half, bits), largest.saturating_add(half.size())))
-}
-
-/// Half a period of a wave, far from any singularity, where a fixed rule is good to the working precision.
-pub(super) fn panel(
-    integrand: &mut impl Integrand,
-    from: &Ball,
-    to: &Ball,
-    bits: Bits,
-) -> Evaluated<Ball> {
-    Ok(gauss_rule(integrand, from, to, if bits > 128 { 3 } else { 2 }, bits)?.0)
-}
-
-/// `None` when the rules converge too slowly, which a singularity at or near the interval causes.
-fn gauss(
-    integrand: &mut impl Integrand,
-    from: &Ball,
-    to: &Ball,
-    tolerance: Bits,
-    bits: Bits,
-) -> Evaluated<Option<Ball>> {
-    let (mut previous, mut earlier_agreement): (Option<Ball>, Bits) = (None, 0);
-    for (rule, count) in GAUSS_COUNTS.into_iter().enumerate() {
-        let (sum, largest) = match gauss_rule(integrand, from, to, rule, bits) {
-            Err(NoValue::Imprecise) => return Ok(None),
-            outcome => outcome?,
-        };
-        if let Some(previous) = previous {
-            let change = sum.sub(&previous, bits);
-            let agreement = if change.is_zero() {
-                bits
-            } else {
-                largest.saturating_sub(change.size()).min(bits)
-            };
-            // Each rule has over one and a half times the nodes of the last, and gains digits in step.
-            let is_geometric = rule > 1 && agreement * 10 >= earlier_agreement * 14;
-            let gain = if is_geometric { agreement / 4 } else { 0 };
-            if agreement + gain >= tolerance && (rule > 1 || agreement >= bits - 20) {
-                return Ok(Some(sum.widened(&change.shifted(-gain))));
-            }
-            if rule > 1 && (!is_geometric || agreement * 60 < tolerance * count as Bits * 6 / 10) {
-                return Ok(None);
-            }
-            earlier_agreement = agreement;
-        }
-        previous = Some(sum);
-    }
-    Ok(None)
+        largest: accuracy.whole,
+    };
+    rule.integrate()
 }
 
 struct DoubleExponential<'a, I> {
     integrand: &'a mut I,
-    /// For negative and for positive steps: the end that distances are measured from, and in which direction.
+    /// For negative and for positive steps: the end that distances are measured from, and their sign.
     ends: [(&'a End, i64); 2],
-    /// Absent for an infinite interval.
-    width: Option<Ball>,
+    is_finite: bool,
+    /// What distances are multiplied by.
+    unit: Ball,
     tolerance: Bits,
     bits: Bits,
     /// The size of the largest term so far.
@@ -169,37 +141,25 @@ struct DoubleExponential<'a, I> {
 
 impl<I: Integrand> DoubleExponential<'_, I> {
     fn integrate(mut self) -> Evaluated<Ball> {
-        let (bits, mut step) = (self.bits, FINEST / 2);
         let mut sum = self.term(0)?;
+        let tails = [self.tail(-FIRST_STEP)?, self.tail(FIRST_STEP)?];
         let (mut reach, mut lost) = ([0, 0], Ball::zero());
-        let mut tails = Vec::new();
-        for direction in [-1, 1] {
-            tails.push(self.tail(direction * step));
+        for (terms, reach) in tails.iter().zip(&mut reach) {
+            let last_needed = terms.iter().rposition(|term| !self.is_negligible(term));
+            let kept = last_needed.map_or(1, |last| last + 2).min(terms.len());
+            *reach = kept as i64 * FIRST_STEP;
+            lost = lost.widened(&terms[kept - 1].shifted(TAIL_FACTOR));
+            sum = terms.iter().fold(sum, |sum, term| sum.add(term, self.bits));
         }
-        if let [Err(NoValue::Infinite(a)), Err(NoValue::Infinite(b))] = tails[..] {
-            return Err(NoValue::Infinite(if a == b { a } else { 0 }));
-        }
-        for (tail, reach) in tails.into_iter().zip(&mut reach) {
-            let terms = tail?;
-            let needed = terms
-                .iter()
-                .rposition(|term| !self.is_negligible(term))
-                .map_or(0, |last| last + 1);
-            *reach = (needed + 1).min(terms.len()) as i64 * step;
-            lost = lost.widened(
-                &terms
-                    .get(needed)
-                    .or(terms.last())
-                    .ok_or(NoValue::Imprecise)?
-                    .shifted(3),
-            );
-            sum = terms.iter().fold(sum, |sum, term| sum.add(term, bits));
-        }
-        let scaled = |sum: &Ball, step: i64| {
-            sum.mul(&Ball::integer(step), bits)
-                .div(&Ball::integer(FINEST), bits)
-        };
-        let mut earlier_agreement = 0;
+        self.refined(sum, reach, &lost)
+    }
+
+    /// Halves the step within the reach on either side, past which so much is lost.
+    fn refined(&mut self, mut sum: Ball, reach: [i64; 2], lost: &Ball) -> Evaluated<Ball> {
+        let bits = self.bits;
+        let scaled =
+            |sum: &Ball, step: i64| sum.mul(&Ball::float(step as f64 / FINEST as f64), bits);
+        let (mut step, mut earlier_agreement) = (FIRST_STEP, 0);
         while step > 1 {
             let previous = scaled(&sum, step);
             step /= 2;
@@ -208,181 +168,244 @@ impl<I: Integrand> DoubleExponential<'_, I> {
             }
             let current = scaled(&sum, step);
             let change = current.sub(&previous, bits);
-            let scale = if current.contains_zero() {
+            let size = if current.contains_zero() {
                 self.largest
             } else {
-                current.size().max(self.largest - 8)
+                current.size().max(self.largest - CANCELLATION)
             };
-            let agreement = if change.is_zero() {
-                bits
-            } else {
-                scale.saturating_sub(change.size()).min(bits)
-            };
-            // Halving the step about doubles the digits, once it has begun to.
-            let gain = if agreement * 10 >= earlier_agreement * 16 && earlier_agreement > 8 {
-                agreement / 2
-            } else {
-                0
-            };
+            let agreed = agreement(&change, size, bits);
+            let is_doubling = earlier_agreement > CHANCE_AGREEMENT
+                && agreed as f64 >= DOUBLING_GAIN * earlier_agreement as f64;
+            let credit = if is_doubling { agreed / 2 } else { 0 };
             let is_stuck = change.contains_zero() || change.size() < lost.size() || step == 1;
-            if step <= FINEST / 8
-                && (agreement + gain >= self.tolerance || is_stuck && agreement > 36)
-            {
-                return Ok(current.widened(&change.shifted(-gain)).widened(&lost));
+            let is_settled =
+                agreed + credit >= self.tolerance || (is_stuck && agreed > FEWEST_BITS);
+            if is_settled && step <= LONGEST_TRUSTED_STEP {
+                return Ok(current.widened(&change.shifted(-credit)).widened(lost));
             }
-            if self.integrand.oscillates() && step <= FINEST / 32 && agreement < 20 {
+            if self.integrand.oscillates() && step <= SHORTEST_WAVE_STEP && agreed < FIRST_AGREEMENT
+            {
                 break;
             }
-            earlier_agreement = agreement;
+            earlier_agreement = agreed;
         }
         Err(UNSETTLED)
     }
 
     fn is_negligible(&self, term: &Ball) -> bool {
-        term.size() < self.largest - self.tolerance - 6
+        term.is_zero() || term.size() < self.largest - self.tolerance - NEGLIGIBLE_MARGIN
     }
 
-    /// The terms in one direction, until they are negligible or cannot be computed.
+    /// The terms in one direction, until they are negligible or cannot be computed. There is one at least.
     fn tail(&mut self, step: i64) -> Evaluated<Vec<Ball>> {
+        let is_outward_wave = !self.is_finite && step > 0 && self.integrand.oscillates();
         let mut terms: Vec<Ball> = Vec::new();
-        let is_outward = self.width.is_none() && step > 0;
-        for count in 1..=170 {
-            let is_growing = |terms: &[Ball], over: usize| match terms {
-                [.., last] if terms.len() > over => {
-                    last.size() >= terms[terms.len() - 1 - over].size() && !last.contains_zero()
-                }
-                _ => false,
-            };
-            let diverges = |terms: &[Ball]| {
-                let signs: Vec<_> = terms
-                    .iter()
-                    .rev()
-                    .take(3)
-                    .map(|term| term.sign().filter(|_| term.is_real()))
-                    .collect();
-                signs[0]
-                    .filter(|_| signs.iter().all(|sign| *sign == signs[0]))
-                    .map_or(UNSETTLED, |sign| NoValue::Infinite(sign as i8))
-            };
-            match self.term(count * step) {
-                Err(NoValue::Imprecise)
-                    if count > 7 && is_growing(&terms, 1) && is_growing(&terms, 3) =>
-                {
-                    return Err(diverges(&terms));
-                }
+        let mut is_growing = false;
+        for count in 1..=MOST_STEPS {
+            let term = match self.term(count * step) {
                 Err(NoValue::Imprecise | NoValue::Unsettled(_) | NoValue::Infinite(_))
-                    if count > 5 =>
+                    if count >= FEWEST_STEPS =>
                 {
-                    break;
+                    return if is_growing {
+                        Err(UNSETTLED)
+                    } else {
+                        Ok(terms)
+                    };
                 }
-                term => terms.push(term?),
-            }
-            let is_done = terms
-                .iter()
-                .rev()
-                .take(2)
-                .all(|term| self.is_negligible(term) || term.is_zero());
-            if count >= 6 && is_done {
+                term => term?,
+            };
+            let before = terms.last().unwrap_or(&term);
+            is_growing = term.size() >= before.size() && !term.contains_zero();
+            let is_done = self.is_negligible(before) && self.is_negligible(&term);
+            let growth = term.size() - terms.first().map_or(0, Ball::size).max(0);
+            terms.push(term);
+            if is_done && count >= FEWEST_STEPS {
                 break;
             }
-            if is_outward && count > 8 && self.integrand.oscillates() {
+            let has_exploded = count > FEWEST_STEPS && growth > EXPLOSION;
+            let will_not_turn = is_growing && (has_exploded || count == MOST_GROWING_STEPS);
+            if will_not_turn || (is_outward_wave && count > MOST_WAVE_STEPS) {
                 return Err(UNSETTLED);
-            }
-            let has_exploded =
-                count >= 8 && terms[terms.len() - 1].size() > terms[0].size().max(0) + 4000;
-            if is_growing(&terms, 1) && (has_exploded || count == 32 && is_growing(&terms, 8)) {
-                return Err(diverges(&terms));
             }
         }
         Ok(terms)
     }
 
-    /// The weighted integrand at a node. Near a singular end it takes more precision to tell the point from the end.
+    /// The weighted integrand at a node. Near a singular end it takes more precision to tell the point
+    /// from the end.
     fn term(&mut self, node: i64) -> Evaluated<Ball> {
-        let is_finite = self.width.is_some();
-        let entry = nodes(
-            if is_finite { node.abs() } else { node },
-            is_finite,
-            self.bits > 128,
-        );
-        let scaled = |part: &Ball| {
-            self.width
-                .as_ref()
-                .map_or_else(|| part.clone(), |width| part.mul(width, self.bits))
-        };
-        let (end, direction) = self.ends[usize::from(node > 0)];
-        let (distance, weight) = (scaled(&entry.0).middle(), scaled(&entry.1));
-        let distance = if direction < 0 {
-            distance.neg()
-        } else {
-            distance
-        };
+        let place = if self.is_finite { node.abs() } else { node };
+        let entry = Node::at(place, self.is_finite, self.bits > USUAL_BITS);
+        let (end, sign) = self.ends[usize::from(node > 0)];
+        let weight = entry.weight.mul(&self.unit, self.bits);
+        let distance = entry.distance.mul(&self.unit, self.bits).middle();
+        let offset = if sign < 0 { distance.neg() } else { distance };
+        let is_central = node.abs() < 2 * FINEST;
         let mut bits = self.bits;
         loop {
-            let point = self.integrand.position(end, bits)?.add(&distance, bits);
-            let term = self
-                .integrand
-                .at(point, bits)
-                .map(|value| value.mul(&weight, self.bits));
-            match term {
-                Ok(term)
-                    if term.error_size()
-                        < self.largest.max(term.size()) - self.tolerance.min(self.bits - 30)
-                        || term.is_zero()
-                        || bits > self.bits && term.accuracy() > 30 =>
-                {
-                    self.largest = self.largest.max(if term.contains_zero() {
-                        self.largest
-                    } else {
-                        term.size()
-                    });
+            let point = self.integrand.position(end, bits)?.add(&offset, bits);
+            let value = self.integrand.at(point, bits);
+            match value.map(|value| value.mul(&weight, self.bits)) {
+                Ok(term) if self.is_accurate(&term, bits) => {
+                    if !term.contains_zero() {
+                        self.largest = self.largest.max(term.size());
+                    }
                     return Ok(term);
                 }
-                Ok(term) if bits >= MOST_BITS && node.abs() < FINEST * 2 => return Ok(term),
                 Ok(_) | Err(NoValue::Imprecise) if bits < MOST_BITS => {
-                    bits = (2 * bits)
-                        .max((self.bits - distance.size().max(-MOST_BITS)) / 128 * 128 + 128)
+                    let to_tell_apart = self.bits - offset.size().max(-MOST_BITS);
+                    bits = (2 * bits).max((to_tell_apart / USUAL_BITS + 1) * USUAL_BITS);
                 }
+                Ok(term) if is_central => return Ok(term),
                 Ok(_) => return Err(NoValue::Imprecise),
-                Err(fault) => return Err(fault),
+                Err(why) => return Err(why),
             }
+        }
+    }
+
+    fn is_accurate(&self, term: &Ball, bits: Bits) -> bool {
+        let wanted = self.tolerance.min(self.bits - ROUNDING_BITS);
+        let is_as_good_as_it_gets = bits > self.bits && term.accuracy() > ROUNDING_BITS;
+        term.is_zero()
+            || term.error_size() < self.largest.max(term.size()) - wanted
+            || is_as_good_as_it_gets
+    }
+}
+
+/// A node of the rule on an interval of length 1, or on a half-line.
+#[derive(Clone)]
+struct Node {
+    /// From the nearer end.
+    distance: Ball,
+    weight: Ball,
+}
+
+impl Node {
+    fn at(place: i64, is_finite: bool, is_fine: bool) -> Cow<'static, Node> {
+        /// Only logarithmic tails need nodes further out.
+        const KEPT: i64 = 6 * FINEST;
+        type Table = [OnceLock<Box<Node>>; 2 * KEPT as usize];
+        static TABLES: [[Table; 2]; 2] =
+            [const { [const { [const { OnceLock::new() }; _] }; 2] }; 2];
+        let bits = if is_fine { FINE_BITS } else { USUAL_BITS };
+        let table = &TABLES[usize::from(is_finite)][usize::from(is_fine)];
+        match table.get((place + KEPT) as usize) {
+            Some(cell) => {
+                Cow::Borrowed(cell.get_or_init(|| Box::new(Node::new(place, is_finite, bits))))
+            }
+            // The outer exponential loses as many bits as the inner one has before the point.
+            None => Cow::Owned(Node::new(place, is_finite, bits + FINE_BITS - USUAL_BITS)),
+        }
+    }
+
+    /// At `t`, the distance is `1 / (1 + exp(π sinh t))`, or on a half-line `exp(π/2 sinh t)`.
+    fn new(place: i64, is_finite: bool, bits: Bits) -> Node {
+        let growth = Ball::float(place as f64 / FINEST as f64).exp(bits);
+        let decay = growth.pow_integer(-1, bits);
+        let factor = Ball::pi(bits).shifted(if is_finite { -1 } else { -2 });
+        let mut distance = growth.sub(&decay, bits).mul(&factor, bits).exp(bits);
+        let mut weight = growth
+            .add(&decay, bits)
+            .mul(&factor, bits)
+            .mul(&distance, bits);
+        if is_finite {
+            distance = distance.add(&Ball::integer(1), bits).pow_integer(-1, bits);
+            weight = weight.mul(&distance.pow_integer(2, bits), bits);
+        }
+        Node {
+            distance: distance.middle(),
+            weight: weight.middle(),
         }
     }
 }
 
-/// A node's distance from its end, and its weight.
-fn nodes(node: i64, is_finite: bool, is_fine: bool) -> Cow<'static, (Ball, Ball)> {
-    const KEPT: i64 = 6 * FINEST;
-    type Table = [OnceLock<Box<(Ball, Ball)>>; 2 * KEPT as usize];
-    static TABLES: [Table; 4] = [const { [const { OnceLock::new() }; 2 * KEPT as usize] }; 4];
-    let compute = || {
-        let bits = if is_fine { 320 } else { 128 } + if node.abs() < KEPT { 0 } else { 192 };
-        let growth = Ball::integer(node)
-            .div(&Ball::integer(FINEST), bits)
-            .exp(bits);
-        let (decay, scale) = (
-            growth.pow_integer(-1, bits),
-            Ball::pi(bits).shifted(if is_finite { -1 } else { -2 }),
-        );
-        let (far, slope) = (
-            growth.sub(&decay, bits).mul(&scale, bits).exp(bits),
-            growth.add(&decay, bits).mul(&scale, bits),
-        );
-        let distance = if is_finite {
-            far.add(&Ball::integer(1), bits).pow_integer(-1, bits)
-        } else {
-            far.clone()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BITS: Bits = USUAL_BITS;
+
+    impl<F: Fn(&Ball, Bits) -> Ball> Integrand for F {
+        fn at(&mut self, point: Ball, bits: Bits) -> Evaluated<Ball> {
+            Some(self(&point, bits))
+                .filter(Ball::is_finite)
+                .ok_or(NoValue::Imprecise)
+        }
+
+        fn position(&mut self, end: &End, bits: Bits) -> Evaluated<Ball> {
+            match end {
+                End::Fixed(value) => Ok(value.ball(bits)),
+                _ => Err(NoValue::Undefined),
+            }
+        }
+
+        fn oscillates(&self) -> bool {
+            false
+        }
+    }
+
+    fn from_zero(upper: &End, mut integrand: impl Integrand) -> Evaluated<Ball> {
+        let accuracy = Accuracy {
+            tolerance: 90,
+            bits: BITS,
+            whole: NO_SIZE,
+            unit: 0,
         };
-        let weight = slope.mul(&far, bits);
-        let weight = if is_finite {
-            weight.mul(&distance.pow_integer(2, bits), bits)
-        } else {
-            weight
+        integrate(
+            &mut integrand,
+            [&End::Fixed(Value::Exact(0.into())), upper],
+            accuracy,
+        )
+    }
+
+    fn one() -> End {
+        End::Fixed(Value::Exact(1.into()))
+    }
+
+    #[track_caller]
+    fn assert_estimates(estimate: Evaluated<Ball>, exact: &Ball) {
+        let estimate = estimate.unwrap();
+        assert!(estimate.sub(exact, BITS).contains_zero(), "{estimate:?}");
+        assert!(estimate.accuracy() > 80, "{estimate:?}");
+    }
+
+    #[test]
+    fn a_smooth_integrand_is_within_its_estimated_error() {
+        assert_estimates(from_zero(&one(), Ball::cos), &Ball::integer(1).sin(BITS));
+    }
+
+    #[test]
+    fn an_end_may_be_singular() {
+        assert_estimates(from_zero(&one(), Ball::ln), &Ball::integer(-1));
+        let steep = |x: &Ball, bits| {
+            Ball::integer(1)
+                .sub(x, bits)
+                .sqrt(bits)
+                .pow_integer(-1, bits)
         };
-        (distance.middle(), weight.middle())
-    };
-    match TABLES[2 * usize::from(is_finite) + usize::from(is_fine)].get((node + KEPT) as usize) {
-        Some(cell) => Cow::Borrowed(cell.get_or_init(|| Box::new(compute()))),
-        None => Cow::Owned(compute()),
+        assert_estimates(from_zero(&one(), steep), &Ball::integer(2));
+    }
+
+    #[test]
+    fn a_tail_may_fall_like_a_power() {
+        let bell = |x: &Ball, bits| {
+            x.mul(x, bits)
+                .add(&Ball::integer(1), bits)
+                .pow_integer(-1, bits)
+        };
+        assert_estimates(
+            from_zero(&End::Infinite(1), bell),
+            &Ball::pi(BITS).shifted(-1),
+        );
+    }
+
+    #[test]
+    fn a_divergent_integral_does_not_settle() {
+        let pole = |x: &Ball, bits| x.pow_integer(-1, bits);
+        assert_eq!(from_zero(&one(), pole).err(), Some(UNSETTLED));
+        assert_eq!(
+            from_zero(&End::Infinite(1), Ball::sqrt).err(),
+            Some(UNSETTLED)
+        );
     }
 }

@@ -1,244 +1,332 @@
-//! Infinite series. Convergence is judged first, from terms far out, because acceleration would also give a
-//! divergent series a value. Quick series are then summed directly, and slow ones by Levin's u-transform or
-//! Wynn's epsilon algorithm, with the error estimated from two orders.
+//! Sums and products, finite or not.
+//!
+//! The expansion of the term decides whether a series converges; probes never show that it does not.
+//! Terms that fall geometrically are added up until the rest is negligible: the sum is enclosed if
+//! the rest has a bound, and estimated if it is only seen to be small up to the horizon. Slower series
+//! are accelerated, from an index past the term's constants.
 
-use super::Evaluated;
-use crate::core::{NoValue, Unsettled};
+use std::f64::consts::LN_2;
+
+use super::accelerate::{Acceleration, UNSETTLED, seems_to_converge};
+use super::form::Form;
+use super::process::Approximation;
+use super::program::{Process, ProcessKind};
+use super::{Evaluated, Evaluator};
+use crate::core::{Builtin, Head, NoValue, Unsettled, Work};
+use crate::expansion::{self, Convergence, Number};
 use crate::flint::{Ball, Bits};
 
-pub(super) type Term<'a> = dyn FnMut(i64, Bits) -> Evaluated<Ball> + 'a;
+/// The most terms that are added one by one.
+const MOST_TERMS: i64 = 20_000;
+/// The same for terms with a loop of their own.
+const MOST_COSTLY_TERMS: i64 = 200;
+/// A geometric series that needs more terms than this is accelerated.
+const MOST_GEOMETRIC_TERMS: f64 = 3000.0;
+/// After so many small terms in a row, the rest is examined.
+const SMALL_RUN: i64 = 5;
+/// Unexamined, a run must be this long before any term that is not zero.
+const ZERO_RUN: i64 = 60;
+/// A term is small if it is this far below the tolerance, which leaves room for the rest.
+const SMALL_MARGIN: Bits = 12;
+/// Precision beyond the tolerance, for rounding.
+const GUARD_BITS: Bits = 38;
+/// The highest precision for terms that cancel.
+const MOST_BITS: Bits = 8000;
+/// The first factors of a product may be negative, and so are multiplied without a logarithm.
+const FIRST_FACTORS: i64 = 12;
+/// The logarithm of a factor near 1 loses as many bits as the factor is near.
+const LOGARITHM_BITS: Bits = 128;
+/// The most blocks of indices over which the rest of a series is bounded.
+const MOST_BLOCKS: usize = 2000;
 
-#[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub tolerance: Bits,
-    /// Whether a term with an index in the billions is as cheap as any.
-    pub reaches_far: bool,
+impl Evaluator<'_> {
+    pub(super) fn series(&mut self, process: &Process, bits: Bits) -> Evaluated<Approximation> {
+        let mut end = |place: usize| match self.end(process.ends[place], bits)? {
+            Ok(end) if !end.is_integer() => Err(NoValue::Undefined),
+            Ok(end) => end
+                .to_integer()
+                .map(Ok)
+                .ok_or(NoValue::Exhausted(Work::Terms)),
+            Err(sign) => Ok(Err(sign)),
+        };
+        match (end(0)?, end(1)?) {
+            (Ok(first), Ok(last)) => {
+                let total = self.finite(process, first, 1, last - first + 1, bits)?;
+                Ok(Approximation::Closed(total))
+            }
+            (Ok(first), Err(1)) => self.one_way(process, first, 1, bits),
+            (Err(-1), Ok(last)) => self.one_way(process, last, -1, bits),
+            (Err(-1), Err(1)) => {
+                let halves = [(0, 1), (-1, -1)]
+                    .map(|(start, direction)| self.one_way(process, start, direction, bits));
+                match (process.kind, halves) {
+                    (ProcessKind::Sum, halves) => Approximation::total(halves, bits),
+                    (_, [up, down]) => Ok(up?.combined(down?, |a, b| a.mul(b, bits))),
+                }
+            }
+            _ => Err(NoValue::Undefined),
+        }
+    }
+
+    /// The sum or the product of so many terms.
+    fn finite(
+        &mut self,
+        process: &Process,
+        start: i64,
+        direction: i64,
+        count: i64,
+        bits: Bits,
+    ) -> Evaluated<Ball> {
+        self.budget.spend(count.max(0), Work::Terms)?;
+        let is_sum = process.kind == ProcessKind::Sum;
+        let combine = if is_sum { Ball::add } else { Ball::mul };
+        (0..count).try_fold(Ball::integer((!is_sum).into()), |total, step| {
+            let term = self.body_at(process, Ball::integer(start + direction * step), bits)?;
+            Ok(combine(&total, &term, bits))
+        })
+    }
+
+    fn one_way(
+        &mut self,
+        process: &Process,
+        start: i64,
+        direction: i64,
+        bits: Bits,
+    ) -> Evaluated<Approximation> {
+        let form = self.form(&process.variable, &[process.body]);
+        let is_sum = process.kind == ProcessKind::Sum;
+        let count = if is_sum { 1 } else { FIRST_FACTORS };
+        let head = self.finite(process, start, direction, count, bits)?;
+        let mut series = Series {
+            evaluator: self,
+            process,
+            form,
+            start: if is_sum {
+                start
+            } else {
+                start + direction * count
+            },
+            direction,
+        };
+        if is_sum {
+            return series.sum();
+        }
+        if head.is_zero() {
+            return Ok(Approximation::Closed(head));
+        }
+        match series.sum() {
+            Err(NoValue::Infinite(-1)) => Ok(Approximation::Closed(Ball::zero())),
+            Err(NoValue::Infinite(1)) => match head.real_sign() {
+                Some(sign) => Err(NoValue::Infinite(sign as i8)),
+                None => Err(UNSETTLED),
+            },
+            logarithm => Ok(logarithm?.map(|logarithm| head.mul(&logarithm.exp(bits), bits))),
+        }
+    }
 }
 
-const UNSETTLED: NoValue = NoValue::Unsettled(Unsettled::SeriesOrLimit);
-const MOST_DIRECT_TERMS: i64 = 20_000;
+/// The terms of a sum in one direction, or the logarithms of the factors of a product.
+struct Series<'a, 'b> {
+    evaluator: &'a mut Evaluator<'b>,
+    process: &'a Process,
+    form: Form,
+    start: i64,
+    direction: i64,
+}
 
-/// The sum of the terms from 0 on.
-pub(super) fn sum_series(term: &mut Term, terms: Terms) -> Evaluated<Ball> {
-    let is_quick = decay(term, terms.reaches_far)?;
-    if is_quick && let Some(sum) = directly(term, terms)? {
-        return Ok(sum);
+impl Series<'_, '_> {
+    fn is_product(&self) -> bool {
+        self.process.kind == ProcessKind::Product
     }
-    let tolerance = terms.tolerance.min(100);
-    let count = (tolerance / 3 + 10) as usize;
-    let bits = 2 * tolerance + 76;
-    let mut values = (0..count as i64)
-        .map(|index| term(index, bits))
-        .collect::<Evaluated<Vec<_>>>()?;
-    let mut best = levin(&values, 0, bits);
-    let is_good = |best: &Option<Ball>, wanted: Bits| {
-        best.as_ref()
-            .is_some_and(|best| best.accuracy() >= wanted || best.size() < -wanted)
-    };
-    if !is_good(&best, tolerance * 2 / 3) {
-        for index in count..2 * count {
-            values.push(term(index as i64, bits)?);
+
+    fn index(&self, step: i64) -> i64 {
+        self.start + self.direction * step
+    }
+
+    fn term(&mut self, step: i64, bits: Bits) -> Evaluated<Ball> {
+        let index = Ball::integer(self.index(step));
+        if !self.is_product() {
+            return self.evaluator.body_at(self.process, index, bits);
         }
-        let pairs: Vec<Ball> = values
-            .chunks(2)
-            .map(|pair| pair[0].add(&pair[1], bits))
-            .collect();
-        let others = [
-            levin(&values, count, bits),
-            levin(&pairs, 0, bits),
-            wynn(&values, bits),
-        ];
-        best = others
-            .into_iter()
-            .chain([best])
-            .flatten()
-            .min_by_key(Ball::error_size);
+        let factor = (self.evaluator).body_at(self.process, index, bits + LOGARITHM_BITS)?;
+        Some(factor.ln(bits))
+            .filter(Ball::is_finite)
+            .ok_or(UNSETTLED)
     }
-    if is_good(&best, 36) {
-        best.ok_or(UNSETTLED)
-    } else {
+
+    fn sum(&mut self) -> Evaluated<Approximation> {
+        let body = &self.evaluator.program.sources[self.process.body];
+        let term = if self.is_product() {
+            body.then(Builtin::Ln)
+        } else {
+            body.clone()
+        };
+        let path = (self.evaluator).path(&self.form, None, Number::integer(self.direction), true);
+        let convergence = (self.evaluator).expanding(&self.form, 0, |field| {
+            expansion::convergence(field, &path, &term)
+        });
+        let needed = self.evaluator.tolerance as f64 * LN_2;
+        match convergence {
+            Ok(Convergence::Diverges(sign)) => self.diverging(sign),
+            Ok(Convergence::Slow { is_regular }) => self.accelerated(is_regular),
+            Ok(Convergence::Geometric(Some(rate)))
+                if needed > MOST_GEOMETRIC_TERMS * rate.ball(GUARD_BITS).to_f64().abs() =>
+            {
+                self.accelerated(false)
+            }
+            Ok(Convergence::Geometric(_)) => self.directly(MOST_TERMS),
+            Err(_) => {
+                if !seems_to_converge(&mut |step, bits| self.term(step, bits))? {
+                    return Err(UNSETTLED);
+                }
+                match self.directly(MOST_COSTLY_TERMS) {
+                    Err(UNSETTLED) => self.accelerated(false),
+                    sum => sum,
+                }
+            }
+        }
+    }
+
+    /// A product whose logarithms diverge may yet have a factor of zero, or negative ones.
+    fn diverging(&mut self, sign: i8) -> Evaluated<Approximation> {
+        if self.is_product() && sign >= 0 && self.first_steps()? > 0 {
+            return Err(UNSETTLED);
+        }
+        Err(NoValue::Infinite(sign))
+    }
+
+    /// How many terms come before the term's constants can no longer change its pattern.
+    fn first_steps(&mut self) -> Evaluated<i64> {
+        let reach = self.evaluator.extent(&self.form, LOGARITHM_BITS).reach();
+        let steps = (reach - (self.direction * self.start) as f64).max(0.0);
+        if steps > self.most_terms() as f64 {
+            return Err(NoValue::Unsettled(Unsettled::MayHideMass));
+        }
+        Ok(steps as i64)
+    }
+
+    fn most_terms(&self) -> i64 {
+        if self.process.is_costly {
+            MOST_COSTLY_TERMS
+        } else {
+            MOST_TERMS
+        }
+    }
+
+    fn accelerated(&mut self, is_regular: bool) -> Evaluated<Approximation> {
+        let body = &self.evaluator.program.sources[self.process.body];
+        let keeps_jumping = body.any(|part| {
+            matches!(part.head(), Head::Call(Builtin::Floor | Builtin::Gcd))
+                && part.depends_on(&self.process.variable)
+        });
+        if keeps_jumping && !is_regular {
+            return Err(NoValue::Unsettled(Unsettled::MayHideMass));
+        }
+        let tolerance = self.evaluator.tolerance;
+        let (skipped, bits) = (self.first_steps()?, tolerance + LOGARITHM_BITS);
+        let acceleration = Acceleration {
+            tolerance,
+            offset: skipped + (self.direction * self.start - 1).max(0),
+            is_regular,
+        };
+        let mut sum = acceleration.sum(&mut |step, bits| self.term(skipped + step, bits))?;
+        for step in 0..skipped {
+            sum = sum.add(&self.term(step, bits)?, bits);
+        }
+        Ok(Approximation::Estimated(sum))
+    }
+
+    /// Adds up the terms, at ever higher precision if they cancel.
+    fn directly(&mut self, most_terms: i64) -> Evaluated<Approximation> {
+        let tolerance = self.evaluator.tolerance_for_enclosure();
+        let mut bits = tolerance + GUARD_BITS;
+        loop {
+            let sum = self.added_up(most_terms.min(self.most_terms()), tolerance, bits)?;
+            let ball = sum.ball();
+            if ball.accuracy() >= tolerance - SMALL_MARGIN || ball.is_zero() || 3 * bits > MOST_BITS
+            {
+                return Ok(sum);
+            }
+            bits *= 3;
+        }
+    }
+
+    fn added_up(
+        &mut self,
+        most_terms: i64,
+        tolerance: Bits,
+        bits: Bits,
+    ) -> Evaluated<Approximation> {
+        let (mut sum, mut small_run) = (Ball::zero(), 0);
+        for step in 0..most_terms {
+            let term = self.term(step, bits)?;
+            sum = sum.add(&term, bits);
+            // There is no use in terms below the rounding error of what has cancelled.
+            let negligible = (sum.size() - tolerance).max(sum.error_size());
+            let is_small = term.is_zero() || term.size() < negligible - SMALL_MARGIN;
+            small_run = if is_small { small_run + 1 } else { 0 };
+            if small_run < SMALL_RUN + step / 8 {
+                continue;
+            }
+            let error = if sum.is_zero() {
+                Ball::zero()
+            } else {
+                Ball::integer(1).shifted(negligible)
+            };
+            if self.evaluator.is_rough() {
+                if sum.is_zero() && small_run < ZERO_RUN {
+                    continue;
+                }
+                return Ok(Approximation::Estimated(sum.widened(&error)));
+            }
+            match self.rest_bound(step + 1) {
+                Some(rest) if rest.size() <= negligible => {
+                    return Ok(Approximation::Enclosed(sum.widened(&rest)));
+                }
+                None if self.is_negligible_onward(step + 1, negligible) => {
+                    return Ok(Approximation::Estimated(sum.widened(&error)));
+                }
+                _ => small_run = 0,
+            }
+        }
         Err(UNSETTLED)
     }
-}
 
-/// The base-2 logarithm of the modulus.
-fn magnitude(ball: &Ball) -> f64 {
-    ball.size() as f64 + ball.abs(64).shifted(-ball.size()).to_f64().log2()
-}
-
-/// Whether the terms fall faster than any power; an error if the series diverges.
-fn decay(term: &mut Term, reaches_far: bool) -> Evaluated<bool> {
-    let (indices, factor): (&[i64], i64) = if reaches_far {
-        (&[32_768, 40_961, 36_866, 51_203, 45_061, 59_393], 32_769)
-    } else {
-        (&[14, 15, 17], 3)
-    };
-    let mut sample = |scale: i64| {
-        indices
-            .iter()
-            .map(|index| term(index * scale, 128))
-            .collect::<Evaluated<Vec<_>>>()
-    };
-    let (near, far) = match sample(1).and_then(|near| Ok((sample(factor)?, near))) {
-        Ok((far, near)) => (near, far),
-        Err(fault @ NoValue::Exhausted(_)) => return Err(fault),
-        Err(_) if reaches_far => return decay(term, false),
-        Err(fault) => return Err(fault),
-    };
-    let peak = |terms: &[Ball]| {
-        terms
-            .iter()
-            .filter(|term| !term.contains_zero())
-            .map(magnitude)
-            .fold(f64::NEG_INFINITY, f64::max)
-    };
-    let power = (peak(&near) - peak(&far)) / (factor as f64).log2();
-    let signs: Vec<_> = near
-        .iter()
-        .chain(&far)
-        .map(|term| term.sign().filter(|_| term.is_real()))
-        .collect();
-    let sign = signs[0]
-        .filter(|_| signs.iter().all(|sign| *sign == signs[0]))
-        .map_or(0, |sign| sign as i8);
-    let slowest = if sign == 0 { 0.02 } else { 1.000_01 };
-    match () {
-        () if reaches_far && (power < slowest && (sign != 0 || power < 1e-4)) => {
-            Err(NoValue::Infinite(sign))
+    fn rest_bound(&mut self, step: i64) -> Option<Ball> {
+        if self.is_product() {
+            return None;
         }
-        () if !reaches_far && power < 0.5 && sign != 0 => Err(if power.abs() < 0.01 {
-            NoValue::Infinite(sign)
-        } else {
-            UNSETTLED
-        }),
-        () if power < if reaches_far { slowest } else { 0.2 }
-            || !reaches_far && sign != 0 && power < 1.15 =>
-        {
-            Err(UNSETTLED)
-        }
-        () => Ok(power.is_nan() || power > if reaches_far { 40.0 } else { 8.0 }),
+        let index = self.index(step);
+        (self.evaluator).tail_bound(self.process, &self.form, index, self.direction)
     }
-}
 
-/// `None` if too many terms would be needed.
-fn directly(
-    term: &mut Term,
-    Terms {
-        tolerance,
-        reaches_far,
-    }: Terms,
-) -> Evaluated<Option<Ball>> {
-    // Digits are cheap here, so a full decision takes as many as for a closed form.
-    let tolerance = if tolerance >= 90 {
-        tolerance.max(170)
-    } else {
-        tolerance
-    };
-    let mut bits = (tolerance + 38).max(128);
-    loop {
-        let (mut sum, mut small_run, mut largest) = (Ball::zero(), 0, Bits::MIN / 2);
-        for index in 0..if reaches_far { MOST_DIRECT_TERMS } else { 200 } {
-            let value = term(index, bits)?;
-            sum = sum.add(&value, bits);
-            largest = largest.max(value.size());
-            let scale = sum.size().max(largest - bits);
-            let is_small = value.size() < scale - tolerance - 12 || value.is_zero() && index > 60;
-            small_run = if is_small { small_run + 1 } else { 0 };
-            if small_run > 4 + index / 8 {
+    /// Whether the terms from this step to the horizon add up to less than the given size. Terms that
+    /// cannot be bounded over blocks of indices must instead be past their constants.
+    fn is_negligible_onward(&mut self, step: i64, negligible: Bits) -> bool {
+        let horizon = self.evaluator.extent(&self.form, LOGARITHM_BITS).horizon;
+        let last = (horizon as f64).exp2().max(4.0 * step as f64);
+        let (mut first, mut length) = (step as f64, 1.0);
+        for _ in 0..MOST_BLOCKS {
+            if first > last {
+                return true;
+            }
+            let [from, to] = [first, first + length - 1.0]
+                .map(|step| Ball::float(self.start as f64 + self.direction as f64 * step));
+            let terms = self
+                .evaluator
+                .over_cell(self.process, &self.form, [&from, &to]);
+            let is_small = terms.is_zero() || terms.size() + length.log2() as Bits <= negligible;
+            if is_small && !self.is_product() {
+                first += length;
+                length *= 2.0;
+            } else if length > 1.0 {
+                length /= 2.0;
+            } else if terms.is_finite() && !self.is_product() {
+                return false;
+            } else {
                 break;
             }
-            // A ratio close to 1 is left to acceleration.
-            if index == 400 && value.size() < largest && value.size() > largest - 24 {
-                return Ok(None);
-            }
         }
-        if small_run < 5 {
-            return Ok(None);
-        }
-        if sum.accuracy() >= tolerance || bits > 1000 || sum.is_zero() {
-            let error = sum.shifted(-tolerance - 6);
-            return Ok(Some(sum.widened(&error)));
-        }
-        bits *= 3;
+        self.first_steps().is_ok_and(|first| first <= step)
     }
-}
-
-/// Levin's u-transform of the terms after the first `skipped`.
-fn levin(terms: &[Ball], skipped: usize, bits: Bits) -> Option<Ball> {
-    let start = terms
-        .iter()
-        .rposition(Ball::contains_zero)
-        .map_or(0, |zero| zero + 1)
-        .max(skipped);
-    let mut partial = terms[..start]
-        .iter()
-        .fold(Ball::zero(), |sum, term| sum.add(term, bits));
-    let mut entries = Vec::new();
-    for (position, term) in terms.iter().enumerate().skip(start) {
-        partial = partial.add(term, bits);
-        entries.push((Ball::integer(position as i64 + 1), partial.clone(), term));
-    }
-    let transform = |order: usize| {
-        let (mut top, mut bottom, mut binomial) = (Ball::zero(), Ball::zero(), Ball::integer(1));
-        for (step, (place, partial, term)) in entries[..=order].iter().enumerate() {
-            let weight = binomial
-                .mul(&place.pow_integer(order as i64 - 2, bits), bits)
-                .div(term, bits);
-            (top, bottom) = (
-                top.add(&weight.mul(partial, bits), bits),
-                bottom.add(&weight, bits),
-            );
-            binomial = binomial
-                .mul(&Ball::integer(step as i64 - order as i64), bits)
-                .div(&Ball::integer(step as i64 + 1), bits);
-        }
-        top.div(&bottom, bits)
-    };
-    let order = entries.len().checked_sub(1).filter(|order| *order >= 10)?;
-    spread([order, order - 3, order - 6].map(transform), bits)
-}
-
-/// The first of three ever worse estimates, widened by how the others differ from it.
-fn spread([best, second, third]: [Ball; 3], bits: Bits) -> Option<Ball> {
-    let (near, far) = (best.sub(&second, bits), best.sub(&third, bits));
-    // Estimates that creep may be much further from the truth than from each other.
-    let error = if near.size() < far.size() - 1 || near.contains_zero() {
-        near.shifted(1)
-    } else {
-        near.abs(64).add(&far.abs(64), 64).shifted(10)
-    };
-    Some(best.widened(&error)).filter(Ball::is_finite)
-}
-
-/// Wynn's epsilon algorithm, for terms that oscillate at any frequency. It runs on midpoints, as radii would explode.
-fn wynn(terms: &[Ball], bits: Bits) -> Option<Ball> {
-    let mut partial = Ball::zero();
-    let nonzero = terms.iter().filter(|term| !term.contains_zero());
-    let mut column: Vec<Ball> = nonzero
-        .map(|term| {
-            partial = partial.add(term, bits).middle();
-            partial.clone()
-        })
-        .collect();
-    let (mut before, mut estimates) = (vec![Ball::zero(); column.len()], Vec::new());
-    for order in 1..column.len() {
-        let next = |index: usize| {
-            before[index + 1]
-                .add(
-                    &column[index + 1]
-                        .sub(&column[index], bits)
-                        .pow_integer(-1, bits),
-                    bits,
-                )
-                .middle()
-        };
-        let next: Vec<Ball> = (0..column.len() - 1).map(next).collect();
-        if !next.iter().all(Ball::is_finite) {
-            break;
-        }
-        estimates.extend(next.last().filter(|_| order % 2 == 0).cloned());
-        before = std::mem::replace(&mut column, next);
-    }
-    let mut latest = estimates.into_iter().rev().step_by(2);
-    spread([latest.next()?, latest.next()?, latest.next()?], bits)
 }

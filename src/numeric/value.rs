@@ -96,6 +96,9 @@ fn real_decimal(ball: &Ball, digits: u32) -> String {
         return power_of_ten(ball, digits);
     };
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, ""));
+    if whole_digits > 0 && !exponent.is_empty() {
+        return format!("{:.0}", ball.to_f64());
+    }
     let mantissa = if mantissa.contains('.') {
         mantissa.trim_end_matches('0').trim_end_matches('.')
     } else {

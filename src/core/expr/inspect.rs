@@ -136,6 +136,12 @@ impl Expr {
         }
     }
 
+    /// Whether it is a sum or a product with the symbol in a bound.
+    pub fn sums_up_to(&self, symbol: &Symbol) -> bool {
+        matches!(self.head(), Head::Sum(_) | Head::Product(_))
+            && self.args()[1..].iter().any(|end| end.depends_on(symbol))
+    }
+
     /// Whether it is one of a family, such as `xₙ`.
     pub fn is_indexed(&self) -> bool {
         matches!(self.parts(), (Head::Symbol(_), [_, ..]))

@@ -5,6 +5,8 @@ mod arithmetic;
 mod exact;
 mod function;
 
+pub(super) use exact::{Fractions, exact_call, exact_power};
+
 use super::program::{Operation, Program, Slot};
 use super::{Budget, Evaluated, Value};
 use crate::core::{NoValue, Work};

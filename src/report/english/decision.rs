@@ -103,7 +103,10 @@ fn unsettled(why: Unsettled) -> &'static str {
         Unsettled::Tie => "the sides are equal as far as can be computed",
         Unsettled::FunctionOfDivergent => "a function is applied to something that diverges",
         Unsettled::UnusableEnd => "an integral has a complex or enormous limit",
-        Unsettled::TooManyKinks => "an integrand has too many kinks",
+        Unsettled::MayHideMass => "a peak or a late term could lie where no numerical method looks",
+        Unsettled::KeepsSwinging => {
+            "a wave or a jump goes on to the limit, so no values near it settle it"
+        }
         Unsettled::Integral => "an integral did not converge numerically",
         Unsettled::SeriesOrLimit => "a series or limit did not converge numerically",
     }
@@ -156,7 +159,7 @@ fn work(task: Work) -> &'static str {
         Work::FunctionModels => "modelling arbitrary functions",
         Work::DistributionModels => "modelling a distribution",
         Work::MultipleIntegrals => "multiple integrals",
-        Work::Series => "infinite series",
+        Work::Expansion => "asymptotic expansion",
         Work::Quadrature => "quadrature",
         Work::Nesting => "nested sums and integrals",
         Work::Sampling => "finding values that satisfy the assumptions",
