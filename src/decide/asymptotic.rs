@@ -4,8 +4,8 @@
 //! Where there is no expansion, probes may agree with the claim, but never refute it.
 
 use super::closed::{has_order, runs_through_integers, signs};
-use super::equality::witnessed;
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
+use super::witnessed::witnessed;
 use super::{Decision, Effort, SideValue};
 use crate::core::{
     Agreement, Bound, Claim, Expr, FailureKind, Movement, NoValue, Trend, Unsettled,
@@ -72,7 +72,7 @@ pub(super) fn decide(
         None => trend.target.clone(),
     };
     let exprs = [remainder, gauge, Expr::symbol(&trend.variable), target];
-    let mut plan = Plan::new(BASIC_STYLES, effort);
+    let mut plan = Plan::with_edges(BASIC_STYLES, effort);
     plan.spares = SPARE_POINTS;
     explore(claim, &exprs, &plan, effort, budget, &mut |site| {
         follower.test(site)

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::equality::witnessed;
+use super::witnessed::witnessed;
 use super::{Decision, Effort, decide};
 use crate::core::{
     Approach, Bound, Builtin, Claim, Comparator, Expr, Goal, Head, Premises, Sort, Symbol, Trend,

@@ -8,12 +8,14 @@ mod factor;
 mod integer;
 mod integrate;
 mod interval;
+mod matrix;
 mod special;
 
 pub use ball::{Ball, Bits};
 pub use factor::{IntegerPolynomial, factor};
 pub use integrate::{Demand, enclose_integral};
 pub use interval::Interval;
+pub use matrix::least_squares;
 pub use special::{bernoulli, legendre_node};
 
 struct Caches;

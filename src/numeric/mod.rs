@@ -12,7 +12,6 @@ mod gauss;
 mod integral;
 mod limit;
 mod lower;
-mod model;
 mod multiple;
 mod process;
 mod program;
@@ -21,7 +20,6 @@ mod range;
 mod roots;
 mod sample;
 mod series;
-mod solve;
 mod tail;
 mod tensor;
 mod value;
@@ -32,10 +30,10 @@ use crate::core::{NoValue, Work};
 
 pub use evaluate::Evaluator;
 pub use limit::swinging_arguments;
-pub use lower::{Lowerer, SizedMatrix};
+pub use lower::{Lowerer, SizedMatrix, Theories};
 pub use program::{Program, Slot};
 pub use roots::zeros;
-pub use sample::{Sampler, Style};
+pub use sample::{Interval, Sampler, Style, conjuncts, is_linear};
 pub use tensor::Tensor;
 pub use value::{Value, decimal};
 

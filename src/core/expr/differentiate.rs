@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Head};
-use crate::core::{Builtin, Comparator, Symbol};
+use super::{Approach, Expr, Head};
+use crate::core::{Builtin, Comparator, IndexSet, Purpose, Symbol};
 
 /// Beyond this many operands in all, a derivative is not attempted.
 const MOST_WORK: usize = 60_000;
@@ -61,7 +61,7 @@ impl Differentiator<'_> {
             (Head::Apply(function, positions), args) if function != self.variable => {
                 self.chain_rule(function, positions, args)
             }
-            (Head::Cases, branches) => self.cases(branches),
+            (Head::Cases, branches) => self.cases(expr, branches),
             (Head::Derivative, [body, variable, order]) => {
                 self.of(&repeated(body, variable.as_symbol()?, order.as_integer()?)?)
             }
@@ -173,12 +173,42 @@ impl Differentiator<'_> {
         Some(Expr::sum(terms))
     }
 
-    fn cases(&mut self, branches: &[Expr]) -> Option<Expr> {
-        let mut changed = branches.to_vec();
-        for value in changed.iter_mut().skip(1).step_by(2) {
-            *value = self.of(value)?;
+    /// Where a condition is about to change, no single branch gives the derivative.
+    fn cases(&mut self, whole: &Expr, branches: &[Expr]) -> Option<Expr> {
+        let is_moving =
+            |part: &Expr| matches!(part.head(), Head::Compare(_)) && part.depends_on(self.variable);
+        let comparisons = branches
+            .iter()
+            .step_by(2)
+            .flat_map(|own| own.find(is_moving));
+        let ties: IndexSet<Expr> = comparisons
+            .map(|own| own.args()[0].compare(Comparator::Equal, &own.args()[1]))
+            .collect();
+        let mut changed = Vec::new();
+        for tie in &ties {
+            changed.extend([tie.clone(), self.by_definition(whole)]);
+        }
+        for branch in branches.chunks(2).filter(|own| !ties.contains(&own[0])) {
+            changed.extend([branch[0].clone(), self.of(&branch[1])?]);
         }
         Some(Expr::raw(Head::Cases, changed))
+    }
+
+    /// The limit of the difference quotient, which has no value unless it is the same from both sides.
+    fn by_definition(&self, function: &Expr) -> Expr {
+        let step = Symbol::auxiliary(Purpose::Bound, function);
+        let moved = Expr::symbol(self.variable) + Expr::symbol(&step);
+        let quotient = (function.with(self.variable, &moved) - function) / Expr::symbol(&step);
+        let [above, below] = [Approach::FromAbove, Approach::FromBelow].map(|approach| {
+            Expr::raw(
+                Head::Limit(step.clone(), approach),
+                vec![quotient.clone(), Expr::integer(0)],
+            )
+        });
+        Expr::raw(
+            Head::Cases,
+            vec![above.compare(Comparator::Equal, &below), above],
+        )
     }
 
     fn leibniz_rule(&mut self, integral: &Expr, bound: &Symbol) -> Option<Expr> {
