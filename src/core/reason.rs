@@ -9,6 +9,11 @@ pub enum Agreement {
         digits: i64,
         points: Points,
     },
+    /// It held, to so many digits if it is an equality, by a method that only estimates its error.
+    Estimated {
+        digits: Option<i64>,
+        points: Points,
+    },
     BothInfinite(Points),
     /// The normal forms are equal, provided that each integral, series and limit exists.
     ByLinearity,

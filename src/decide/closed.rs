@@ -11,7 +11,7 @@ use crate::core::{
     Approach, Bound, Builtin, Claim, Comparator, Expr, Goal, Head, Premises, Sort, Symbol, Trend,
     Work,
 };
-use crate::expansion::{self, Expanded, Field, Limit, Number, Obstacle, Path};
+use crate::expansion::{self, Convergence, Expanded, Field, Limit, Number, Obstacle, Path};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluator, Program};
 use crate::symbolic::{Normaliser, Sign};
@@ -23,8 +23,11 @@ const LARGEST_COEFFICIENT: u32 = 600;
 /// The precision at which the sign of a constant is read.
 const SIGN_BITS: Bits = 256;
 
-/// Whether the claim has limits, and is proved once their values are put for them.
+/// Whether the claim is proved once its limits are found, or the convergence of its series.
 pub(super) fn proves(claim: &Claim, effort: Effort, budget: &Budget) -> bool {
+    if settles_series(claim, budget) {
+        return matches!(witnessed(claim, effort, budget), Decision::Proved);
+    }
     let Some(closed) = without_limits(claim, budget) else {
         return false;
     };
@@ -42,6 +45,38 @@ pub(super) fn proves(claim: &Claim, effort: Effort, budget: &Budget) -> bool {
         budget.share(MOST_WORK, |budget| decide(&closed, effort, budget)),
         Decision::Proved
     )
+}
+
+/// Whether the claim is that a series is finite, or that it is infinite, and its terms show so.
+fn settles_series(claim: &Claim, budget: &Budget) -> bool {
+    let [series, infinity] = &claim.sides;
+    let ((Head::Sum(index), [term, first, last]), Some(sign)) =
+        (series.parts(), infinity.infinite_sign())
+    else {
+        return false;
+    };
+    let runs_upward = last.infinite_sign() == Some(1) && first.infinite_sign().is_none();
+    if !runs_upward || claim.premises.has_matrices() {
+        return false;
+    }
+    let trend = Trend {
+        variable: index.copy(series),
+        target: last.clone(),
+        approach: Approach::BothSides,
+    };
+    let term = term.with(index, &Expr::symbol(&trend.variable));
+    let found = budget.share(MOST_WORK, |budget| {
+        Formulas::new(&claim.premises, budget).on_each_side(&trend, true, |formulas, path| {
+            expansion::convergence(formulas, path, &term)
+        })
+    });
+    match (&claim.goal, found.as_deref()) {
+        (Goal::Equal, Some([Convergence::Diverges(own)])) => *own == sign,
+        (Goal::Ordered(comparator), Some([Convergence::Geometric(_) | Convergence::Slow(_)])) => {
+            comparator.admits(0.cmp(&sign))
+        }
+        _ => false,
+    }
 }
 
 /// The claim with each limit replaced by its value, if it has limits and all are found.

@@ -234,7 +234,8 @@ impl Rounds<'_, '_> {
         let (fewest, is_at_limit) = if evaluator.has_truncated {
             let fewest = FEWEST_METHOD_BITS.min(self.tolerance - METHOD_SHORTFALL);
             let shows_every_term = agreed >= fewest && agreed > evaluator.gap;
-            (fewest, shows_every_term || is_stalled)
+            let is_out_of_reach = evaluator.gap > MOST_BITS - SMALL_TERM_BITS;
+            (fewest, shows_every_term || is_stalled || is_out_of_reach)
         } else {
             let fewest = self.wanted.min(FEWEST_STALLED_BITS);
             (fewest, is_stalled && evaluator.gap < WIDEST_STALLED_GAP)

@@ -18,12 +18,21 @@ pub enum Convergence<V> {
     /// The terms vanish, or fall at least as fast as `e^{cx}` for this `c`, if it is known.
     Geometric(Option<Number<V>>),
     /// They fall more slowly, or cancel.
-    Slow {
-        /// Whether the terms without a wave are one power of `x` times a series in `1/x`.
-        is_regular: bool,
-    },
+    Slow(Pattern),
     /// Towards infinity of this sign or, for 0, without one.
     Diverges(i8),
+}
+
+/// The kind of slowly falling terms, on which it depends how their sum can be extrapolated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// One power of `x` times a series in `1/x`, alternating terms, or both.
+    Powers,
+    /// Waves, of which some do more than alternate.
+    Waves,
+    /// Such waves beside terms of one sign.
+    Mixed,
+    Unknown,
 }
 
 pub fn limit<V: Clone>(
@@ -171,8 +180,7 @@ impl<V: Clone> Expander<'_, V> {
             None => true,
         };
         if divergent.terms.is_empty() && is_error_summable {
-            let is_regular = self.is_regular(a)?;
-            return Ok(Convergence::Slow { is_regular });
+            return Ok(Convergence::Slow(self.pattern(a)?));
         }
         self.reached(&divergent)?;
         // A wave that turns like a power adds up to less than a plain term of its scale.
@@ -185,19 +193,32 @@ impl<V: Clone> Expander<'_, V> {
         }
     }
 
-    fn is_regular(&mut self, a: &Expansion<V>) -> Expanded<bool> {
-        let mut plain = a.terms.iter().filter(|term| !term.is_wave());
-        let Some(first) = plain.next() else {
-            return Ok(!a.terms.is_empty());
-        };
-        let mut is_regular = matches!(first.scale.0[..], [(Atom::Log(1), _)]);
-        for term in plain {
-            is_regular &= self
-                .scale_quotient(&term.scale, &first.scale)?
-                .degree()
-                .is_some();
+    fn pattern(&mut self, a: &Expansion<V>) -> Expanded<Pattern> {
+        let (waves, plain): (Vec<_>, Vec<_>) = a.terms.iter().partition(|term| term.is_wave());
+        for wave in waves {
+            let alternates = match wave.phase.0.as_slice() {
+                [(Atom::Log(0), turns)] => self.minus(turns, &Number::ratio(1, 2))?.is_zero(),
+                _ => false,
+            };
+            if !alternates {
+                return Ok(if plain.is_empty() {
+                    Pattern::Waves
+                } else {
+                    Pattern::Mixed
+                });
+            }
         }
-        Ok(is_regular)
+        let mut has_powers = !a.terms.is_empty();
+        for term in &plain {
+            let relative = self.scale_quotient(&term.scale, &plain[0].scale)?;
+            has_powers &=
+                matches!(term.scale.0[..], [(Atom::Log(1), _)]) && relative.degree().is_some();
+        }
+        Ok(if has_powers {
+            Pattern::Powers
+        } else {
+            Pattern::Unknown
+        })
     }
 
     /// By Dirichlet's test, a wave is summable if one half-period's share tends to 0.

@@ -18,7 +18,7 @@ mod taylor;
 
 use rustc_hash::FxHashMap;
 
-pub use conclude::{Convergence, Limit, convergence, limit, order};
+pub use conclude::{Convergence, Limit, Pattern, convergence, limit, order};
 pub use number::{Field, Number};
 
 use crate::core::{Builtin, Expr, Head, Symbol};

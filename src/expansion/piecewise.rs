@@ -109,6 +109,9 @@ impl<V: Clone> Expander<'_, V> {
         first: &Expr,
         last: &Expr,
     ) -> Expanded<Expansion<V>> {
+        let (own, outer): (Vec<Expr>, Vec<Expr>) =
+            (term.factors().iter().cloned()).partition(|factor| factor.depends_on(index));
+        let (term, factor) = (&Expr::product(own), self.expand(&Expr::product(outer))?);
         let x: Expansion<V> = Term::plain(Number::integer(1), Scale::power_of_x(1)).into();
         let last = self.expand(last)?;
         let opposite = self.scaled(&x, Number::integer(-1))?;
@@ -124,7 +127,7 @@ impl<V: Clone> Expander<'_, V> {
         let slack = self.larger(term.bound().cloned(), Some(Scale::one()))?;
         let mut sum = self.collected(Vec::new(), slack)?;
         for part in &term.terms {
-            let mut integral = self.antiderivative(&part.scale)?;
+            let mut integral = self.antiderivative(&part.scale, self.length)?;
             if part.is_wave() {
                 integral = integral
                     .bound()
@@ -135,15 +138,17 @@ impl<V: Clone> Expander<'_, V> {
             sum = self.add(&sum, &integral)?;
         }
         let error = match &term.error {
-            Some(error) => self.antiderivative(error)?.bound().cloned(),
+            Some(error) => self.antiderivative(error, 0)?.bound().cloned(),
             None => None,
         };
         let error = self.larger(error, sum.error)?;
-        self.collected(sum.terms, error)
+        let sum = self.collected(sum.terms, error)?;
+        self.multiply(&factor, &sum)
     }
 
-    /// The integral of a product of powers of `x` and its logarithms, up to a bounded function.
-    fn antiderivative(&mut self, scale: &Scale<V>) -> Expanded<Expansion<V>> {
+    /// The integral of a product of powers of `x` and its logarithms, up to a bounded function. It is
+    /// integrated by parts so many times at most.
+    fn antiderivative(&mut self, scale: &Scale<V>, rounds: usize) -> Expanded<Expansion<V>> {
         if self.is_integrable(scale)? {
             return Ok(Expansion::zero());
         }
@@ -155,12 +160,23 @@ impl<V: Clone> Expander<'_, V> {
                 _ if !has_logs_alone => break,
                 [(Atom::Log(own), exponent), slower @ ..] if *own == depth + 1 => {
                     self.sign(exponent)?;
-                    let error = match slower {
-                        [] => None,
-                        _ => Some(self.scale_product(&raised, &Scale::power_of_log(*own, -1))?),
+                    let lower = Scale::power_of_log(*own, -1);
+                    let rest = match slower {
+                        [] => Expansion::zero(),
+                        [(Atom::Log(next), power)] if *next == own + 1 && rounds > 0 => {
+                            let smaller = self.scale_product(scale, &lower)?;
+                            let integral = self.antiderivative(&smaller, rounds - 1)?;
+                            let factor = self.times(power, &Number::integer(-1))?;
+                            self.scaled(&integral, factor)?
+                        }
+                        _ => Expansion::within(self.scale_product(&raised, &lower)?),
                     };
-                    let coefficient = self.over(&Number::integer(1), exponent)?;
-                    return self.collected(vec![Term::plain(coefficient, raised.clone())], error);
+                    let sum = self.add(
+                        &Term::plain(Number::integer(1), raised.clone()).into(),
+                        &rest,
+                    )?;
+                    let factor = self.over(&Number::integer(1), exponent)?;
+                    return self.scaled(&sum, factor);
                 }
                 _ => {}
             }

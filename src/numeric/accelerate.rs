@@ -6,6 +6,7 @@
 
 use super::Evaluated;
 use crate::core::{NoValue, Unsettled};
+use crate::expansion::Pattern;
 use crate::flint::{Ball, Bits};
 
 pub(super) const UNSETTLED: NoValue = NoValue::Unsettled(Unsettled::SeriesOrLimit);
@@ -38,9 +39,9 @@ pub(super) struct Acceleration {
     pub tolerance: Bits,
     /// How many terms of the series came before the first one here.
     pub offset: i64,
-    /// Whether the terms are known to be of the kind for which the transforms converge to the sum.
-    /// If not, only an estimate with nearly all its digits is trusted.
-    pub is_regular: bool,
+    /// Unless the terms are of a kind for which a transform converges to the sum, only an estimate
+    /// with most of its digits is trusted.
+    pub pattern: Pattern,
 }
 
 impl Acceleration {
@@ -56,22 +57,30 @@ impl Acceleration {
         let has_bits = |sum: &Ball, wanted: Bits| sum.accuracy() >= wanted || sum.size() < -wanted;
         let good = tolerance * 2 / 3;
         let mut values = terms(0..count)?;
-        let first = levin(&values, 0, self.offset, bits);
+        // Near the zero of a wave, Levin's transforms all agree on one partial sum.
+        let has_waves = matches!(self.pattern, Pattern::Waves | Pattern::Mixed);
+        let levin = |terms: &[Ball], skipped, offset| match has_waves {
+            true => None,
+            false => levin(terms, skipped, offset, bits),
+        };
+        let first = levin(&values, 0, self.offset);
         if let Some(sum) = first.as_ref().filter(|sum| has_bits(sum, good)) {
             return Ok(sum.clone());
         }
         values.extend(terms(count..2 * count)?);
+        if values[count..].iter().all(Ball::is_zero) {
+            return partial_sums(values.iter(), bits).pop().ok_or(UNSETTLED);
+        }
         let pairs = values.chunks(2).map(|pair| pair[0].add(&pair[1], bits));
         let estimates = [
-            levin(&values, count, self.offset, bits),
-            levin(&pairs.collect::<Vec<_>>(), 0, self.offset / 2, bits),
+            levin(&values, count, self.offset),
+            levin(&pairs.collect::<Vec<_>>(), 0, self.offset / 2),
             wynn(&values, bits),
             first,
         ];
-        let fewest = if self.is_regular {
-            FEWEST_BITS
-        } else {
-            good.max(FEWEST_BITS)
+        let fewest = match self.pattern {
+            Pattern::Powers | Pattern::Waves => FEWEST_BITS,
+            Pattern::Mixed | Pattern::Unknown => good.max(FEWEST_BITS),
         };
         let best = estimates.into_iter().flatten().min_by_key(Ball::error_size);
         best.filter(|sum| has_bits(sum, fewest)).ok_or(UNSETTLED)
@@ -100,10 +109,15 @@ pub(super) fn seems_to_converge(term: &mut Term) -> Evaluated<bool> {
     Ok(peak(&far) <= peak(&near) - least_fall)
 }
 
-/// Levin's u-transform of the terms after the first `skipped`, and after the last zero.
+/// Levin's u-transform of the terms after the first `skipped`, from where they keep their sign or
+/// alternate to the end.
 fn levin(terms: &[Ball], skipped: usize, offset: i64, bits: Bits) -> Option<Ball> {
     let last_zero = terms.iter().rposition(Ball::contains_zero);
-    let start = last_zero.map_or(0, |zero| zero + 1).max(skipped);
+    let last_turn = (terms.windows(3)).rposition(|near| near[0].real_sign() != near[2].real_sign());
+    let start = last_zero
+        .max(last_turn)
+        .map_or(0, |last| last + 1)
+        .max(skipped);
     let sums = partial_sums(terms.iter(), bits);
     let transform = |order: usize| {
         let (mut top, mut bottom, mut binomial) = (Ball::zero(), Ball::zero(), Ball::integer(1));

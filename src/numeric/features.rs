@@ -10,7 +10,6 @@ pub(super) struct Features<'a> {
     critical: Vec<Expr>,
     /// The angles of its waves.
     phases: Vec<Expr>,
-    pub has_real_kinks: bool,
     pub is_costly: bool,
     /// Whether the variable occurs in a bound of a sum or a product.
     pub bounds_a_sum: bool,
@@ -22,7 +21,6 @@ impl<'a> Features<'a> {
             variable,
             critical: Vec::new(),
             phases: Vec::new(),
-            has_real_kinks: true,
             is_costly: false,
             bounds_a_sum: false,
         };
@@ -43,9 +41,6 @@ impl<'a> Features<'a> {
             }
             (Head::Call(builtin), args) if let Some(native) = builtin.native() => {
                 self.critical.extend((native.critical)(args));
-                if matches!(native.behaviour, Behaviour::Branches | Behaviour::Jumps) {
-                    self.has_real_kinks &= args.iter().all(is_plainly_real);
-                }
             }
             (Head::Pow, [base, exponent])
                 if exponent.as_integer().is_none_or(|count| count < 0) =>
@@ -54,7 +49,6 @@ impl<'a> Features<'a> {
             }
             (Head::Compare(_), [left, right]) => {
                 self.critical.push(left - right);
-                self.has_real_kinks &= is_plainly_real(part);
             }
             (head, _) if head.bound_variable().is_some() => {
                 self.is_costly = true;
@@ -101,17 +95,6 @@ fn vanishing_factors(expr: &Expr) -> Vec<Expr> {
         (Head::Pow | Head::Call(Builtin::Abs), [base, ..]) => vanishing_factors(base),
         _ => vec![expr.clone()],
     }
-}
-
-/// Whether it is real for real values of its symbols, with no root or logarithm that may not be.
-fn is_plainly_real(expr: &Expr) -> bool {
-    !expr.any(|part| match part.parts() {
-        (Head::I, _) => true,
-        (Head::Symbol(symbol), _) => symbol.sort() == Sort::Complex,
-        (Head::Pow, [base, exponent]) => *base.head() != Head::E && exponent.as_integer().is_none(),
-        (Head::Call(builtin), _) => !matches!(builtin, Builtin::Sin | Builtin::Cos | Builtin::Abs),
-        _ => false,
-    })
 }
 
 /// The infinite series, product or integral that a limit of partial ones is by definition.

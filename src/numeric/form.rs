@@ -40,6 +40,16 @@ pub(super) struct Form {
     degree: Bits,
     /// Whether a function or a power is applied to a logarithm, which moves features exponentially.
     has_inner_logarithm: bool,
+    /// Whether it has a bell curve or a factorial, whose peak may lie at the product of two constants.
+    has_bell: bool,
+}
+
+impl Form {
+    /// The form of a function of this one, in which every constant is a landmark.
+    pub fn under_function(mut self) -> Form {
+        self.landmarks = self.constants.values().copied().collect();
+        self
+    }
 }
 
 /// How far from 1 a function's constants are, and so where it may do something new.
@@ -47,6 +57,8 @@ pub(super) struct Form {
 pub(super) struct Extent {
     /// The largest modulus of a landmark's base-2 logarithm.
     scale: Bits,
+    /// The size of the furthest place at which a peak is to be expected.
+    peak: Bits,
     /// Features lie at distances between two to the minus this and two to this.
     pub horizon: Bits,
 }
@@ -58,8 +70,8 @@ impl Extent {
 
     /// How far to go term by term, before a pattern may be taken to have set in.
     pub fn reach(self) -> f64 {
-        if self.scale > UNREMARKABLE_SCALE {
-            (self.scale as f64 + 1.0).exp2()
+        if self.peak > UNREMARKABLE_SCALE {
+            (self.peak as f64 + 1.0).exp2()
         } else {
             0.0
         }
@@ -94,6 +106,14 @@ impl Gatherer<'_, '_> {
                 let size = count.unsigned_abs().checked_ilog2().unwrap_or(0);
                 self.form.degree = self.form.degree.max(size.into());
             }
+            Operation::Call(Builtin::Gamma, _) => self.form.has_bell = true,
+            Operation::Exp(exponent) => {
+                let is_curved = |part: &Expr| {
+                    matches!(part.head(), Head::Pow | Head::Call(_))
+                        && part.depends_on(&self.form.variable)
+                };
+                self.form.has_bell |= program.sources[*exponent].any(is_curved);
+            }
             Operation::Call(Builtin::Ln, _) => self.form.has_inner_logarithm |= is_inner,
             _ => {}
         }
@@ -117,6 +137,7 @@ impl Evaluator<'_> {
                 landmarks: Vec::new(),
                 degree: 0,
                 has_inner_logarithm: false,
+                has_bell: false,
             },
             variables: vec![variable.clone()],
             seen: FxHashSet::default(),
@@ -142,6 +163,7 @@ impl Evaluator<'_> {
         }
         Extent {
             scale,
+            peak: if form.has_bell { doublings } else { scale },
             horizon: doublings.min(FURTHEST_HORIZON) + HORIZON_MARGIN,
         }
     }

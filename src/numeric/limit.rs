@@ -11,7 +11,7 @@ use super::process::Approximation;
 use super::program::Process;
 use super::{Evaluated, Evaluator};
 use crate::core::{Approach, Behaviour, Expr, Head, NoValue, Sort, Symbol, Unsettled, Work};
-use crate::expansion::{self, Limit, Number, Obstacle, Path};
+use crate::expansion::{self, Limit, Number, Obstacle, Path, Pattern};
 use crate::flint::{Ball, Bits};
 
 /// Beyond this, points near the target need more precision than the digits are worth.
@@ -265,7 +265,7 @@ impl Side<'_, '_> {
         let acceleration = Acceleration {
             tolerance,
             offset: FIRST_COUNT - 1,
-            is_regular: true,
+            pattern: Pattern::Powers,
         };
         Ok(first.add(&acceleration.sum(&mut difference)?, 2 * tolerance))
     }

@@ -134,23 +134,34 @@ impl Evaluator<'_> {
     }
 
     /// Encloses the body between two real points, in a ball that need not be finite.
-    pub(super) fn over_cell(&mut self, process: &Process, form: &Form, ends: [&Ball; 2]) -> Ball {
+    pub(super) fn over_cell(
+        &mut self,
+        process: &Process,
+        form: &Form,
+        ends: [&Ball; 2],
+        bits: Bits,
+    ) -> Ball {
         if process.is_costly {
             return Ball::unknown();
         }
-        if self.is_complex {
-            let cell = ends[0].union(ends[1], CELL_BITS);
-            return (self.body_at(process, cell, CELL_BITS)).unwrap_or_else(|_| Ball::unknown());
+        if !self.is_complex {
+            let cell = Interval::of(ends[0]).hull(&Interval::of(ends[1]));
+            let range = Ranges::new(self, form, cell).of(process.body).to_ball();
+            if range.is_finite() {
+                return range;
+            }
         }
-        let cell = Interval::of(ends[0]).hull(&Interval::of(ends[1]));
-        Ranges::new(self, form, cell).of(process.body).to_ball()
+        // Balls have the precision for what cancels. Over a cell, nothing may be snapped to a point.
+        let snaps = std::mem::take(&mut self.snaps);
+        let values = self.body_at(process, ends[0].union(ends[1], bits), bits);
+        self.snaps = snaps;
+        values.unwrap_or_else(|_| Ball::unknown())
     }
 
     /// Encloses the body over a region around part of the real line. The ball is finite only if the
     /// body is analytic there.
     pub(super) fn over_region(&mut self, process: &Process, region: Ball, bits: Bits) -> Ball {
-        let has_real_kinks = !self.is_complex || process.has_real_kinks;
-        let outer = std::mem::replace(&mut self.mode, Mode::Analytic { has_real_kinks });
+        let outer = std::mem::replace(&mut self.mode, Mode::Analytic);
         let snaps = std::mem::take(&mut self.snaps);
         let value = self.body_at(process, region, bits);
         self.mode = outer;

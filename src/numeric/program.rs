@@ -68,8 +68,6 @@ pub(super) struct Process {
     pub oscillates: bool,
     /// The rate of that oscillation, where it is constant.
     pub frequency: Option<Slot>,
-    /// Whether the arguments of its moduli, jumps and conditions are real even among complex values.
-    pub has_real_kinks: bool,
     /// Whether the body holds a sum, an integral or a limit that depends on the variable.
     pub is_costly: bool,
     /// Whether the variable of a limit runs through whole numbers.
@@ -253,7 +251,6 @@ impl Program {
             critical,
             oscillates: features.oscillates(),
             frequency,
-            has_real_kinks: features.has_real_kinks,
             is_costly: features.is_costly,
             is_whole: variable.sort() == Sort::Integer || features.bounds_a_sum,
         };

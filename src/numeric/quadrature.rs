@@ -215,7 +215,7 @@ impl<I: Integrand> DoubleExponential<'_, I> {
                 term => term?,
             };
             let before = terms.last().unwrap_or(&term);
-            is_growing = term.size() >= before.size() && !term.contains_zero();
+            is_growing = term.log_modulus() >= before.log_modulus() && !term.contains_zero();
             let is_done = self.is_negligible(before) && self.is_negligible(&term);
             let growth = term.size() - terms.first().map_or(0, Ball::size).max(0);
             terms.push(term);

@@ -16,6 +16,8 @@ const BITS: Bits = 128;
 const INFINITY: f64 = f64::INFINITY;
 /// The cost of an operation on intervals, in multiplications of balls.
 const INTERVAL_COST: i64 = 6;
+/// Its exponential is negligible, or makes all else so.
+const LARGEST_EXPONENT: f64 = 1e17;
 /// The gamma function rises from here on.
 const GAMMA_RISES: f64 = 1.5;
 /// Below the gamma function at every positive argument.
@@ -94,6 +96,17 @@ impl<'a, 'b> Ranges<'a, 'b> {
 }
 
 pub(super) fn exponential(exponent: &Interval) -> Interval {
+    // Arb gives up on a vast exponent, so the end nearer to 0 is moved within its reach.
+    let within_reach = exponent
+        .low()
+        .to_f64()
+        .clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);
+    let is_vast = exponent.abs().low().to_f64() > LARGEST_EXPONENT;
+    let exponent = if is_vast {
+        &exponent.hull(&exactly(within_reach))
+    } else {
+        exponent
+    };
     exponent.rising(Ball::exp, [0.0, INFINITY])
 }
 

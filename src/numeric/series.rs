@@ -9,11 +9,11 @@ use std::f64::consts::LN_2;
 
 use super::accelerate::{Acceleration, UNSETTLED, seems_to_converge};
 use super::form::Form;
-use super::process::Approximation;
+use super::process::{Approximation, CELL_BITS};
 use super::program::{Process, ProcessKind};
 use super::{Evaluated, Evaluator};
 use crate::core::{Builtin, Head, NoValue, Unsettled, Work};
-use crate::expansion::{self, Convergence, Number};
+use crate::expansion::{self, Convergence, Number, Pattern};
 use crate::flint::{Ball, Bits};
 
 /// The most terms that are added one by one.
@@ -93,24 +93,22 @@ impl Evaluator<'_> {
         direction: i64,
         bits: Bits,
     ) -> Evaluated<Approximation> {
-        let form = self.form(&process.variable, &[process.body]);
         let is_sum = process.kind == ProcessKind::Sum;
-        let count = if is_sum { 1 } else { FIRST_FACTORS };
-        let head = self.finite(process, start, direction, count, bits)?;
+        let form = self.form(&process.variable, &[process.body]);
         let mut series = Series {
             evaluator: self,
             process,
-            form,
-            start: if is_sum {
-                start
-            } else {
-                start + direction * count
-            },
+            form: if is_sum { form } else { form.under_function() },
+            start,
             direction,
         };
         if is_sum {
+            series.term(0, bits)?;
             return series.sum();
         }
+        let count = series.first_steps()?.max(FIRST_FACTORS);
+        let head = (series.evaluator).finite(process, start, direction, count, bits)?;
+        series.start = series.index(count);
         if head.is_zero() {
             return Ok(Approximation::Closed(head));
         }
@@ -167,12 +165,12 @@ impl Series<'_, '_> {
         });
         let needed = self.evaluator.tolerance as f64 * LN_2;
         match convergence {
-            Ok(Convergence::Diverges(sign)) => self.diverging(sign),
-            Ok(Convergence::Slow { is_regular }) => self.accelerated(is_regular),
+            Ok(Convergence::Diverges(sign)) => Err(NoValue::Infinite(sign)),
+            Ok(Convergence::Slow(pattern)) => self.accelerated(pattern),
             Ok(Convergence::Geometric(Some(rate)))
                 if needed > MOST_GEOMETRIC_TERMS * rate.ball(GUARD_BITS).to_f64().abs() =>
             {
-                self.accelerated(false)
+                self.accelerated(Pattern::Unknown)
             }
             Ok(Convergence::Geometric(_)) => self.directly(MOST_TERMS),
             Err(_) => {
@@ -180,19 +178,11 @@ impl Series<'_, '_> {
                     return Err(UNSETTLED);
                 }
                 match self.directly(MOST_COSTLY_TERMS) {
-                    Err(UNSETTLED) => self.accelerated(false),
+                    Err(UNSETTLED) => self.accelerated(Pattern::Unknown),
                     sum => sum,
                 }
             }
         }
-    }
-
-    /// A product whose logarithms diverge may yet have a factor of zero, or negative ones.
-    fn diverging(&mut self, sign: i8) -> Evaluated<Approximation> {
-        if self.is_product() && sign >= 0 && self.first_steps()? > 0 {
-            return Err(UNSETTLED);
-        }
-        Err(NoValue::Infinite(sign))
     }
 
     /// How many terms come before the term's constants can no longer change its pattern.
@@ -213,13 +203,13 @@ impl Series<'_, '_> {
         }
     }
 
-    fn accelerated(&mut self, is_regular: bool) -> Evaluated<Approximation> {
+    fn accelerated(&mut self, pattern: Pattern) -> Evaluated<Approximation> {
         let body = &self.evaluator.program.sources[self.process.body];
         let keeps_jumping = body.any(|part| {
             matches!(part.head(), Head::Call(Builtin::Floor | Builtin::Gcd))
                 && part.depends_on(&self.process.variable)
         });
-        if keeps_jumping && !is_regular {
+        if keeps_jumping {
             return Err(NoValue::Unsettled(Unsettled::MayHideMass));
         }
         let tolerance = self.evaluator.tolerance;
@@ -227,7 +217,7 @@ impl Series<'_, '_> {
         let acceleration = Acceleration {
             tolerance,
             offset: skipped + (self.direction * self.start - 1).max(0),
-            is_regular,
+            pattern,
         };
         let mut sum = acceleration.sum(&mut |step, bits| self.term(skipped + step, bits))?;
         for step in 0..skipped {
@@ -303,30 +293,45 @@ impl Series<'_, '_> {
     /// Whether the terms from this step to the horizon add up to less than the given size. Terms that
     /// cannot be bounded over blocks of indices must instead be past their constants.
     fn is_negligible_onward(&mut self, step: i64, negligible: Bits) -> bool {
+        let by_blocks = match self.is_product() {
+            true => None,
+            false => self.is_negligible_by_blocks(step, negligible),
+        };
+        by_blocks.unwrap_or_else(|| self.first_steps().is_ok_and(|first| first <= step))
+    }
+
+    /// `None` if the bounds are too loose to tell.
+    fn is_negligible_by_blocks(&mut self, step: i64, negligible: Bits) -> Option<bool> {
         let horizon = self.evaluator.extent(&self.form, LOGARITHM_BITS).horizon;
         let last = (horizon as f64).exp2().max(4.0 * step as f64);
+        let is_small = |terms: &Ball, count: f64| {
+            terms.is_zero()
+                || (terms.is_finite() && terms.size() + count.log2() as Bits <= negligible)
+        };
         let (mut first, mut length) = (step as f64, 1.0);
         for _ in 0..MOST_BLOCKS {
             if first > last {
-                return true;
+                return Some(true);
             }
             let [from, to] = [first, first + length - 1.0]
                 .map(|step| Ball::float(self.start as f64 + self.direction as f64 * step));
-            let terms = self
-                .evaluator
-                .over_cell(self.process, &self.form, [&from, &to]);
-            let is_small = terms.is_zero() || terms.size() + length.log2() as Bits <= negligible;
-            if is_small && !self.is_product() {
+            let terms =
+                (self.evaluator).over_cell(self.process, &self.form, [&from, &to], CELL_BITS);
+            if is_small(&terms, length) {
                 first += length;
                 length *= 2.0;
             } else if length > 1.0 {
                 length /= 2.0;
-            } else if terms.is_finite() && !self.is_product() {
-                return false;
             } else {
-                break;
+                let bits = LOGARITHM_BITS + (-negligible).clamp(0, MOST_BITS);
+                let term = self.evaluator.body_at(self.process, from, bits).ok()?;
+                return if is_small(&term, 1.0) {
+                    None
+                } else {
+                    Some(false)
+                };
             }
         }
-        self.first_steps().is_ok_and(|first| first <= step)
+        None
     }
 }

@@ -190,7 +190,10 @@ impl Explorer<'_> {
             return Outcome::Skipped(why);
         }
         match (self.test)(&mut site) {
-            Finding::Holds(bits) => Outcome::Holds(bits),
+            Finding::Holds(bits) => {
+                self.tally.is_estimated |= site.evaluator.is_estimated;
+                Outcome::Holds(bits)
+            }
             Finding::Skipped(why) => Outcome::Skipped(why),
             Finding::Fails(kind, values) => {
                 let witness = compiled.witness(site.evaluator.inputs());

@@ -22,6 +22,8 @@ pub struct Tally {
     pub why: Option<NoValue>,
     /// Whether there was nothing to vary, so that one point settles it.
     pub is_constant: bool,
+    /// Whether it held at some point by an estimate.
+    pub is_estimated: bool,
 }
 
 impl Tally {
@@ -36,7 +38,7 @@ impl Tally {
         };
         match self.failure {
             Some(failure) => Decision::Fails(failure),
-            None if self.held >= needed => Decision::Agrees(describe(&self)),
+            None if self.held >= needed => Decision::Agrees(self.qualified(describe(&self))),
             None => Decision::Undecided(self.why.unwrap_or(NoValue::Undefined)),
         }
     }
@@ -45,12 +47,23 @@ impl Tally {
     /// a search that was cut short may have missed another.
     pub fn decision_on_solutions(self, agreement: Agreement) -> Decision {
         let has_held = self.held + self.held_at_edges > 0;
+        let agreement = self.qualified(agreement);
         match (self.failure, self.why) {
             (Some(failure), _) => Decision::Fails(failure),
             (None, Some(why)) if why.is_final() => Decision::Undecided(why),
             (None, _) if has_held => Decision::Agrees(agreement),
             (None, why) => Decision::Undecided(why.unwrap_or(NoValue::Undefined)),
         }
+    }
+
+    fn qualified(&self, agreement: Agreement) -> Agreement {
+        let digits = match agreement {
+            _ if !self.is_estimated => return agreement,
+            Agreement::Digits { digits, .. } => Some(digits),
+            _ => None,
+        };
+        let points = self.points();
+        Agreement::Estimated { digits, points }
     }
 
     /// Whether the claim held at the only point that there is.

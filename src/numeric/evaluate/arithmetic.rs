@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{Evaluator, Mode};
+use super::Evaluator;
 use crate::core::{Comparator, NoValue};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Evaluated, Slot};
@@ -127,16 +127,9 @@ impl Evaluator<'_> {
         if asks_equality && !difference.contains_zero() {
             return Ok(Ordering::Greater);
         }
-        match self.mode {
-            Mode::Analytic { has_real_kinks } if self.is_continued(&difference) => {
-                let sign = difference.sign().filter(|sign| sign.is_ne());
-                match sign {
-                    Some(sign) if has_real_kinks => Ok(sign),
-                    _ => Err(NoValue::Imprecise),
-                }
-            }
-            _ if !difference.imaginary().contains_zero() => Err(NoValue::Undefined),
-            _ => difference.sign().ok_or(NoValue::Imprecise),
+        if !self.is_continued(&difference) && !difference.imaginary().contains_zero() {
+            return Err(NoValue::Undefined);
         }
+        difference.sign().ok_or(NoValue::Imprecise)
     }
 }

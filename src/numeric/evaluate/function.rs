@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::LOG2_E;
 
-use super::{Evaluator, Mode};
+use super::Evaluator;
 use crate::core::{Builtin, Cost, NoValue, Unsettled};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Evaluated, Slot};
@@ -95,11 +95,9 @@ impl Evaluator<'_> {
         if native.cost != Cost::Flat && args.iter().any(is_enormous) {
             return Err(NoValue::Imprecise);
         }
-        if let Mode::Analytic { has_real_kinks } = self.mode
-            && args.iter().any(|arg| self.is_continued(self.at(*arg)))
-        {
+        if args.iter().any(|arg| self.is_continued(self.at(*arg))) {
             let args: Vec<&Ball> = args.iter().map(|arg| self.at(*arg)).collect();
-            let value = continued(builtin, &args, has_real_kinks, bits);
+            let value = continued(builtin, &args, self.is_complex, bits);
             return self.checked(value.ok_or(NoValue::Imprecise)?);
         }
         let last = args[args.len() - 1];
@@ -152,22 +150,35 @@ fn meets_negative_axis(region: &Ball) -> bool {
 
 /// A function continued from the real line over a region, if it is analytic there. Poles need no
 /// test, since they leave no finite value.
-fn continued(builtin: Builtin, args: &[&Ball], has_real_kinks: bool, bits: Bits) -> Option<Ball> {
+///
+/// The conjugate of `f` continues as the conjugate of `f` at the mirror image, and the region is its
+/// own mirror image.
+fn continued(builtin: Builtin, args: &[&Ball], is_complex: bool, bits: Bits) -> Option<Ball> {
     use Builtin::*;
     let last = args[args.len() - 1];
+    let real_part = |ball: &Ball| match is_complex {
+        true => ball.add(&ball.conjugate(), bits).shifted(-1),
+        false => ball.clone(),
+    };
     let side = |ball: &Ball| ball.sign().filter(|sign| sign.is_ne());
     let is_under_one =
         |part: Ball| side(&Ball::integer(1).sub(&part.abs(bits), bits)) == Some(Ordering::Greater);
     let is_analytic = match builtin {
-        Abs | Sign | Floor | Max if !has_real_kinks => false,
+        Abs if is_complex => {
+            let square = last.mul(&last.conjugate(), bits);
+            return (!meets_negative_axis(&square)).then(|| square.sqrt(bits));
+        }
         Abs => return Some(last.mul(&Ball::integer(side(last)? as i64), bits)),
+        Sign if is_complex => return Some(last.div(&continued(Abs, args, true, bits)?, bits)),
         Sign => return Some(Ball::integer(side(last)? as i64)),
         Floor => return (!last.real().contains_integer()).then(|| last.floor(bits)),
         Max => {
             let is_first_larger = side(&args[0].sub(last, bits))?.is_gt();
-            return Some(if is_first_larger { args[0] } else { last }.clone());
+            return Some(real_part(if is_first_larger { args[0] } else { last }));
         }
-        Re | Conjugate | Im | Argument | Gcd => false,
+        Re => return Some(real_part(last)),
+        Im if is_complex => return Some(real_part(&last.div(&Ball::imaginary_unit(), bits))),
+        Im | Argument | Gcd => false,
         Ln | BesselY | BesselK => !meets_negative_axis(last),
         BesselJ | BesselI => args[0].is_integer() || !meets_negative_axis(last),
         Asin => is_under_one(last.real()) || !last.imaginary().contains_zero(),

@@ -56,13 +56,9 @@ pub struct Evaluator<'a> {
 pub(super) enum Mode {
     /// A value.
     Plain,
-    /// A region around part of the real line, into which the function is continued. There is no
-    /// value unless it is analytic throughout.
-    Analytic {
-        /// Whether moduli, jumps and conditions have real arguments along the line, so that each
-        /// of their branches can be continued.
-        has_real_kinks: bool,
-    },
+    /// A region that is symmetric about the real line, from which the function is continued. There is
+    /// no value unless it is analytic throughout.
+    Analytic,
 }
 
 struct Cell {

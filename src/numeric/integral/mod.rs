@@ -26,6 +26,8 @@ const NESTED_TOLERANCE: Bits = 50;
 const GUARD_BITS: Bits = 38;
 /// Breaks are looked for among floats, which reach no further.
 const LARGEST_END: Bits = 1000;
+/// The exponential of a larger point may be too large for a ball.
+const FAR_SIZE: Bits = 64;
 /// The share of the interval within which a break is the same as an end, or as another.
 const MARGIN: f64 = 1e-12;
 /// The cost of one node, in multiplications, besides the integrand.
@@ -85,7 +87,7 @@ impl Integral<'_, '_> {
             .chain(inner)
             .chain([upper.0])
             .collect();
-        let bits = self.bits;
+        let bits = self.evaluator.tolerance_for_enclosure() + USUAL_BITS;
         let parts = stops
             .windows(2)
             .map(|pair| self.stretch([&pair[0], &pair[1]]));
@@ -177,8 +179,19 @@ fn grid(lower: f64, upper: f64, margin: f64) -> Vec<f64> {
 impl Integrand for Integral<'_, '_> {
     fn at(&mut self, point: Ball, bits: Bits) -> Evaluated<Ball> {
         self.evaluator.budget.spend(NODE_COST, Work::Quadrature)?;
+        let far_point = (point.size() > FAR_SIZE).then(|| point.clone());
         match self.evaluator.body_at(self.process, point, bits) {
             Err(NoValue::Exhausted(_)) => Err(NoValue::Exhausted(Work::Quadrature)),
+            // The reciprocal of what is too large for a ball still has a bound.
+            Err(NoValue::Imprecise) if let Some(point) = far_point => {
+                let form = self.form();
+                let bound = self
+                    .evaluator
+                    .over_cell(self.process, &form, [&point; 2], CELL_BITS);
+                Some(bound)
+                    .filter(Ball::is_finite)
+                    .ok_or(NoValue::Imprecise)
+            }
             // What diverges at one node may do so there alone.
             Err(NoValue::Infinite(sign)) => {
                 self.evaluator.is_estimated = true;

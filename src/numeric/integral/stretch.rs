@@ -2,7 +2,7 @@
 
 use super::{GUARD_BITS, Integral, NESTED_TOLERANCE, NODE_COST};
 use crate::core::{NoValue, Unsettled, Work};
-use crate::expansion::{self, Convergence, Number};
+use crate::expansion::{self, Convergence, Number, Pattern};
 use crate::flint::{Ball, Bits, Demand, enclose_integral};
 use crate::numeric::accelerate::Acceleration;
 use crate::numeric::form::COEFFICIENT_BITS;
@@ -55,7 +55,7 @@ impl Integral<'_, '_> {
             is_regular = [&from, &to].map(|end| self.is_analytic_near(end, &length));
             if is_regular == [true; 2] {
                 let goal = self.evaluator.tolerance_for_enclosure();
-                return self.enclosed(ends, goal).map(Approximation::Enclosed);
+                return self.enclosed(ends, goal, 0).map(Approximation::Enclosed);
             }
         }
         match self.converges_slowly(ends, is_regular)? {
@@ -101,7 +101,7 @@ impl Integral<'_, '_> {
             }
             match (self.convergence(end, inward), end) {
                 (Some(Convergence::Diverges(sign)), _) => signs.push(sign),
-                (Some(Convergence::Slow { .. }), End::Infinite(_)) => is_slow = Some(true),
+                (Some(Convergence::Slow(_)), End::Infinite(_)) => is_slow = Some(true),
                 (Some(Convergence::Geometric(_)), End::Infinite(_)) => is_slow = Some(false),
                 (known, _) => is_known &= known.is_some(),
             }
@@ -132,9 +132,15 @@ impl Integral<'_, '_> {
         convergence.ok()
     }
 
-    /// A rigorous enclosure between finite ends, to about so many bits of its largest part.
-    pub(super) fn enclosed(&mut self, ends: [&End; 2], goal: Bits) -> Evaluated<Ball> {
-        let bits = goal + GUARD_BITS;
+    /// A rigorous enclosure between finite ends, to about so many bits of its largest part. The
+    /// precision allows for what cancels as near to an end as the horizon.
+    pub(super) fn enclosed(
+        &mut self,
+        ends: [&End; 2],
+        goal: Bits,
+        horizon: Bits,
+    ) -> Evaluated<Ball> {
+        let bits = goal + GUARD_BITS + horizon;
         let [from, to] = [self.position(ends[0], bits)?, self.position(ends[1], bits)?];
         let length = to.sub(&from, bits);
         let mut largest = NO_SIZE / 2;
@@ -146,9 +152,12 @@ impl Integral<'_, '_> {
                 Err(why) => return Err(why),
             }
         }
+        let snaps = std::mem::take(&mut self.evaluator.snaps);
         let integrand = &mut |ball: &Ball, demand| self.over(ball, demand, bits);
         let goal = goal + PIECES_BITS;
-        let integral = enclose_integral(integrand, [&from, &to], goal, largest - goal, bits)?;
+        let integral = enclose_integral(integrand, [&from, &to], goal, largest - goal, bits);
+        self.evaluator.snaps = snaps;
+        let integral = integral?;
         let is_of_use = integral.is_zero()
             || integral.error_size() < largest.max(integral.size()) - FEWEST_BITS;
         if !integral.is_finite() || !is_of_use {
@@ -166,26 +175,22 @@ impl Integral<'_, '_> {
         if demand == Demand::Analytic {
             return Ok(self.evaluator.over_region(self.process, ball.clone(), bits));
         }
-        if ball.accuracy() < POINT_ACCURACY {
-            let form = self.form();
-            return Ok(self.evaluator.over_cell(self.process, &form, [ball, ball]));
-        }
-        let snaps = std::mem::take(&mut self.evaluator.snaps);
-        let value = self.at(ball.clone(), bits);
-        self.evaluator.snaps = snaps;
-        match value {
-            Err(NoValue::Imprecise) => {
-                let form = self.form();
-                let is_resolved = ball.error_size() > ball.size() - CELL_BITS;
-                let cell = self.evaluator.over_cell(self.process, &form, [ball, ball]);
-                // No further bisection will part a pole from its surroundings.
-                if cell.is_finite() || is_resolved {
-                    Ok(cell)
-                } else {
-                    Err(UNSETTLED)
-                }
+        if ball.accuracy() >= POINT_ACCURACY {
+            match self.evaluator.body_at(self.process, ball.clone(), bits) {
+                Err(NoValue::Imprecise) => {}
+                value => return value,
             }
-            value => value,
+        }
+        let form = self.form();
+        let values = self
+            .evaluator
+            .over_cell(self.process, &form, [ball, ball], bits);
+        // No further bisection will part a pole from its surroundings.
+        let is_hopeless = !values.is_finite() && ball.accuracy() > bits - GUARD_BITS;
+        if is_hopeless {
+            Err(UNSETTLED)
+        } else {
+            Ok(values)
         }
     }
 
@@ -223,7 +228,11 @@ impl Integral<'_, '_> {
         let acceleration = Acceleration {
             tolerance: self.evaluator.tolerance.min(WAVE_TOLERANCE),
             offset: skipped as i64,
-            is_regular: is_slow,
+            pattern: if is_slow {
+                Pattern::Powers
+            } else {
+                Pattern::Unknown
+            },
         };
         let tail = acceleration.sum(&mut |count, bits| {
             let panel = gauss::panel(self, [&stop(count), &stop(count + 1)], bits)?;

@@ -5,7 +5,7 @@
 //! analytic and of ordinary size in a region around it: a narrow peak is enormous just off the real
 //! line, however little mass it has. Cells that fail are left to Arb, and only the rest is estimated.
 
-use super::Integral;
+use super::{Integral, LARGEST_END};
 use crate::core::NoValue;
 use crate::flint::{Ball, Bits};
 use crate::numeric::process::{Approximation, CELL_BITS};
@@ -44,6 +44,14 @@ impl Integral<'_, '_> {
     pub(super) fn surveyed(&mut self, ends: [&End; 2]) -> Evaluated<Approximation> {
         let form = self.form();
         let extent = self.evaluator.extent(&form, self.bits);
+        // An end near 0 may be as near to a singularity.
+        let finite_ends = ends.map(|end| self.position(end, self.bits).ok());
+        let sizes = finite_ends
+            .iter()
+            .flatten()
+            .filter(|end| !end.contains_zero())
+            .map(Ball::size);
+        let horizon = extent.horizon - sizes.min().unwrap_or(0).clamp(-LARGEST_END, 0);
         let estimate = match self.estimate(ends, NO_SIZE, 0) {
             Err(NoValue::Unsettled(_) | NoValue::Imprecise) => None,
             estimate => Some(estimate?),
@@ -59,11 +67,11 @@ impl Integral<'_, '_> {
         let Some(Core {
             ends: [from, to],
             unit,
-        }) = self.core(ends, extent.horizon, whole)?
+        }) = self.core(ends, horizon, whole)?
         else {
             return estimate.map(Approximation::Estimated).ok_or(UNSETTLED);
         };
-        let mut sum = self.enclosed([&from, &to], self.evaluator.tolerance)?;
+        let mut sum = self.enclosed([&from, &to], self.evaluator.tolerance, horizon)?;
         let size = sum.size();
         for outer in [[ends[0], &from], [&to, ends[1]]] {
             sum = sum.add(&self.estimate(outer, size, unit)?, self.bits);
@@ -80,7 +88,7 @@ impl Integral<'_, '_> {
     ) -> Evaluated<Option<Core>> {
         /// The power of the length at which the core stops short of an end without trouble.
         const QUARTER: Bits = -2;
-        let bits = self.bits + horizon;
+        let bits = CELL_BITS + 2 * horizon;
         match ends.map(|end| self.position(end, bits)) {
             [Ok(from), Ok(to)] => {
                 let length = to.sub(&from, bits);
@@ -150,13 +158,15 @@ impl Integral<'_, '_> {
         if whole.is_near_nodes {
             let span = from.union(&to, bits);
             let region = Ball::complex(&span, &Ball::zero().widened(height));
-            let values = self.evaluator.over_region(self.process, region, CELL_BITS);
+            let values = self.evaluator.over_region(self.process, region, bits);
             if values.is_finite() && values.size() + length <= whole.size + ORDINARY_EXCESS {
                 return true;
             }
         }
         let form = self.form();
-        let values = self.evaluator.over_cell(self.process, &form, [&from, &to]);
+        let values = self
+            .evaluator
+            .over_cell(self.process, &form, [&from, &to], bits);
         let is_negligible = values.size() + length <= whole.size - self.evaluator.tolerance;
         if values.is_zero() || (values.is_finite() && is_negligible) {
             return true;

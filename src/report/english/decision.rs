@@ -9,6 +9,18 @@ use crate::decide::Failure;
 pub fn agreement(agreement: Agreement) -> String {
     match agreement {
         Agreement::Digits { digits, points } => format!("equal to {digits} digits{}", at(points)),
+        Agreement::Estimated {
+            digits: Some(digits),
+            points,
+        } => {
+            format!("equal to an estimated {digits} digits{}", at(points))
+        }
+        Agreement::Estimated {
+            digits: None,
+            points,
+        } => {
+            format!("true{}, by a numerical estimate", at(points))
+        }
         Agreement::BothInfinite(points) => format!("both sides are infinite{}", at(points)),
         Agreement::Ordered(points) => format!("true{}", at(points)),
         Agreement::ByLinearity => {
