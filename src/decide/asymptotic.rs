@@ -14,7 +14,7 @@ use crate::expansion::Obstacle;
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Slot, Value, swinging_arguments};
 use crate::rational::Rational;
-use crate::symbolic::Normaliser;
+use crate::theory::normaliser;
 
 /// The distances of the probes from the limit, as powers of two. A logarithm doubles at each.
 const DEPTHS: [Bits; 3] = [40, 80, 160];
@@ -51,7 +51,7 @@ pub(super) fn decide(
         if !has_loop(&side) {
             return side;
         }
-        let closed = Normaliser::new(&claim.premises, &[]).expanded(&side);
+        let closed = normaliser(&claim.premises, &[]).expanded(&side);
         closed.filter(|closed| !has_loop(closed)).unwrap_or(side)
     });
     let sides = [&remainder, &gauge];

@@ -8,13 +8,13 @@ use std::cmp::Ordering;
 use super::witnessed::witnessed;
 use super::{Decision, Effort, decide};
 use crate::core::{
-    Approach, Bound, Builtin, Claim, Comparator, Expr, Goal, Head, Premises, Sort, Symbol, Trend,
-    Work,
+    Approach, Bound, Claim, Comparator, Expr, Goal, Head, Premises, Sort, Symbol, Trend, Work,
 };
 use crate::expansion::{self, Convergence, Expanded, Field, Limit, Number, Obstacle, Path};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluator, Program};
 use crate::symbolic::{Normaliser, Sign};
+use crate::theory::normaliser;
 
 /// The most work on the expansions of one claim.
 const MOST_WORK: i64 = 120_000;
@@ -147,7 +147,7 @@ impl<'a> Formulas<'a> {
     fn new(premises: &'a Premises, budget: &'a Budget) -> Formulas<'a> {
         Formulas {
             premises,
-            normaliser: Normaliser::new(premises, &[]),
+            normaliser: normaliser(premises, &[]),
             budget,
         }
     }
@@ -234,7 +234,7 @@ impl<'a> Formulas<'a> {
             if let Some(result) = result {
                 return Ok(result);
             }
-            self.normaliser = Normaliser::new(self.premises, &[]);
+            self.normaliser = normaliser(self.premises, &[]);
         }
         Err(Obstacle::Unknown)
     }
@@ -255,7 +255,8 @@ impl<'a> Formulas<'a> {
     fn enclosure(&self, constant: &Expr) -> Option<Ball> {
         let mut program = Program::default();
         let slot = program.add(constant).ok()?;
-        Evaluator::new(&program, true, self.budget)
+        let is_complex = self.premises.is_complex || constant.has(&Head::I);
+        Evaluator::new(&program, is_complex, self.budget)
             .value(slot, SIGN_BITS)
             .ok()
     }
@@ -302,19 +303,11 @@ impl Field<Expr> for Formulas<'_> {
                 .enclosure(value)
                 .is_some_and(|ball| !ball.contains_zero());
         }
-        self.sign(value).is_some() || self.is_positive(&value.then(Builtin::Abs))
+        self.normalising(|normaliser| Some(normaliser.is_nonzero(value))) == Ok(true)
     }
 
     fn is_real(&mut self, value: &Expr) -> bool {
-        let has_imaginary_unit = |part: &Expr| match part.parts() {
-            (Head::Pow, [base, _]) => base.as_number().is_some_and(|base| base.is_negative()),
-            (head, _) => *head == Head::I,
-        };
-        let is_plainly_real = !self.premises.is_complex && !value.any(has_imaginary_unit);
-        is_plainly_real
-            || self
-                .number(&value.then(Builtin::Im))
-                .is_ok_and(|part| part.is_zero())
+        self.normalising(|normaliser| Some(normaliser.is_real(value))) == Ok(true)
     }
 
     fn spend(&mut self, work: usize) -> Expanded<()> {

@@ -226,12 +226,12 @@ impl<V: Clone> Expander<'_, V> {
         if self.is_integrable(&term.scale)? {
             return Ok(true);
         }
-        let Some((atom, _)) = term.phase.0.first() else {
+        let Some((atom, turns)) = term.phase.0.first() else {
             return Ok(false);
         };
         let angle = atom.to_scale();
         let turns_like_power = matches!(angle.0.first(), Some((Atom::Log(1), _)));
-        if !turns_like_power || self.may_alias(term)? {
+        if !turns_like_power || !self.is_nonzero(turns) || self.may_alias(term)? {
             return Err(Obstacle::Unknown);
         }
         let period = self.scale_quotient(&Scale::power_of_x(1), &angle)?;

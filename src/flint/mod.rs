@@ -4,18 +4,20 @@
 #![allow(unsafe_code)]
 
 mod ball;
-mod factor;
 mod integer;
 mod integrate;
 mod interval;
 mod matrix;
+mod polynomial;
+mod radical;
 mod special;
 
 pub use ball::{Ball, Bits};
-pub use factor::{IntegerPolynomial, factor};
 pub use integrate::{Demand, enclose_integral};
 pub use interval::Interval;
 pub use matrix::least_squares;
+pub use polynomial::{IntegerPolynomial, Ring, RingElement};
+pub use radical::Radical;
 pub use special::{bernoulli, legendre_node};
 
 struct Caches;

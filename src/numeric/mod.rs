@@ -22,6 +22,8 @@ mod sample;
 mod series;
 mod tail;
 mod tensor;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::cell::Cell;
