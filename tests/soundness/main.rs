@@ -7,6 +7,7 @@
 mod checking;
 mod latex;
 mod law;
+mod processes;
 mod properties;
 mod rewrite;
 mod rules;
