@@ -18,6 +18,17 @@ impl Comparator {
         matches!(self, Comparator::Less | Comparator::LessOrEqual)
     }
 
+    /// The same comparison, with its sides swapped.
+    pub fn reversed(self) -> Comparator {
+        match self {
+            Comparator::Less => Comparator::Greater,
+            Comparator::LessOrEqual => Comparator::GreaterOrEqual,
+            Comparator::Greater => Comparator::Less,
+            Comparator::GreaterOrEqual => Comparator::LessOrEqual,
+            Comparator::Equal | Comparator::Unequal => self,
+        }
+    }
+
     /// Whether it holds between sides that stand in this order.
     pub fn admits(self, order: Ordering) -> bool {
         match self {

@@ -4,13 +4,16 @@ mod arrow;
 mod asymptotic;
 mod closed;
 mod compare;
+mod decider;
 mod equality;
 mod explore;
+pub mod forms;
 mod inequality;
 mod rounded;
 mod tie;
 mod witnessed;
 
+pub use decider::Decider;
 pub use explore::Witness;
 
 use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, NoValue};

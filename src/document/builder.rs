@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
             &mut self.section,
             Section {
                 title,
-                items: Vec::new(),
+                ..Section::default()
             },
         );
         if !finished.items.is_empty() {
@@ -116,7 +116,11 @@ impl<'a> Builder<'a> {
                         inside.start + span.end,
                     )));
                 }
-                Directive::Skip(step) => self.replace_skip(Some(Skip { comment, step })),
+                Directive::Skip(step) => self.replace_skip(Some(Skip {
+                    comment,
+                    region: comment,
+                    step,
+                })),
                 Directive::Off => self.is_off = true,
                 Directive::On => self.is_off = false,
                 Directive::Unknown => self.document.warnings.push(Problem {
@@ -152,7 +156,7 @@ impl<'a> Builder<'a> {
     }
 
     fn statement(&mut self, text: Mapped) {
-        let origin = text.origin(Span::new(0, text.text().len()));
+        let origin = text.whole();
         let cleaned = within_size(text).and_then(|text| clean(text, Host::Markdown));
         let expanded = cleaned
             .and_then(|cleaned| self.macros.expand(cleaned.text, &mut self.expansion_budget));
@@ -164,7 +168,7 @@ impl<'a> Builder<'a> {
 
     /// Acts on the comments and definitions of a formula and expands the rest, or records why it cannot.
     fn prepare(&mut self, text: Mapped, host: Host) -> Option<Mapped> {
-        let origin = text.origin(Span::new(0, text.text().len()));
+        let origin = text.whole();
         let prepared = within_size(text)
             .and_then(|text| clean(text, host))
             .and_then(|cleaned| {
@@ -191,11 +195,11 @@ impl<'a> Builder<'a> {
             Vec::new()
         };
         let skip = self.pending_skip.take_if(|_| holds_relation(text.text()));
-        self.push(Item::Formula(Formula {
-            text,
-            is_display,
-            skip,
+        self.section.skips.extend(skip.map(|skip| Skip {
+            region: text.whole(),
+            ..skip
         }));
+        self.push(Item::Formula(Formula { text, is_display }));
         for text in interjections {
             self.push_formula(text, false);
         }

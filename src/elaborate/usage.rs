@@ -1,270 +1,277 @@
-//! How a derivation uses its letters, gathered from the syntax alone. It ranks the readings of each of them.
-
-use std::sync::Arc;
+//! How a derivation uses its letters, gathered from the syntax alone.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, spelling, walk};
+use super::conventions;
+use super::foreign::ForeignSigns;
+use super::read::nodes::{function_symbol, is_differential, is_transpose_mark};
+use crate::core::{IndexSet, Letter, Symbol};
+use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, walk};
 
-type Letters = FxHashSet<Arc<str>>;
+pub(super) type Letters = FxHashSet<Letter>;
+
+/// The first and the last index of a sum, as written.
+pub(super) type Bounds = (Row, Row);
 
 #[derive(Clone, Default)]
 pub struct Usage {
     /// Letters that a sum or product runs over.
-    pub indices: Letters,
+    pub(super) indices: Letters,
     /// Letters that carry such an index somewhere.
-    pub families: Letters,
+    pub(super) families: Letters,
     /// The first written bounds of a sum over each index, and over each family.
-    pub ranges: FxHashMap<Arc<str>, (Row, Row)>,
-    /// Letters that stand before a bracket as only a function would, with the first such arguments.
-    pub calls: FxHashMap<Arc<str>, Row>,
+    pub(super) index_bounds: FxHashMap<Letter, Bounds>,
+    pub(super) family_bounds: FxHashMap<Letter, Bounds>,
+    /// What stands before a bracket as only a function would, with the first such arguments.
+    pub(super) calls: FxHashMap<Symbol, Row>,
     /// Letters that open a formula as a function that is being defined.
-    pub heads: Letters,
+    pub(super) defined_functions: Letters,
     /// Letters that occur as values: not called, and not as a lone superscript or subscript.
-    pub values: Letters,
+    pub(super) values: Letters,
     /// Letters in places where a matrix cannot stand.
-    pub scalars: Letters,
+    pub(super) scalars: Letters,
     /// Variables of derivatives, in order of appearance.
-    pub differentiated_by: Vec<Arc<str>>,
+    pub(super) differentiated_by: IndexSet<Letter>,
     /// Whether a prime stands between factors, as only a transpose would.
-    pub has_transposing_prime: bool,
+    pub(super) has_transposing_prime: bool,
     /// Whether a real or imaginary part is taken, which settles what `i` is.
-    pub has_complex_parts: bool,
+    pub(super) has_complex_parts: bool,
+    pub(super) foreign: ForeignSigns,
 }
 
 impl Usage {
-    pub fn of<'a>(formulas: impl Iterator<Item = &'a [Node]> + Clone) -> Usage {
+    /// The usage of a derivation's formulas, among which are the bodies of its `definitions`.
+    pub fn of(formulas: &[&[Node]], definitions: &[&[Node]]) -> Usage {
         let mut usage = Usage::default();
-        for formula in formulas.clone() {
+        for formula in formulas {
             // A letter that the prose mentions alone may be anything.
-            if formula.len() > 1 || formula.first().is_some_and(|only| only.letter().is_none()) {
+            if !matches!(formula, [only] if only.letter().is_some()) {
                 usage.note_row(formula);
             }
-            let mut start = formula
-                .iter()
-                .filter(|node| !matches!(node.kind, Kind::RowBreak | Kind::Align));
-            if let [Some(letter), Some(brackets), Some(sign)] =
-                [start.next(), start.next(), start.next()]
-                && sign.relation().is_some_and(Relation::is_equality)
-                && brackets.bracketed().is_some_and(|row| {
-                    row.iter()
-                        .all(|node| node.letter().is_some() || node.is_separator())
-                })
-            {
-                usage.heads.extend(name(letter));
-            }
+            usage.defined_functions.extend(defined_function(formula));
         }
-        formulas.for_each(|formula| walk(formula, &mut |row| usage.note_families(row)));
+        usage.indices.extend(
+            definitions
+                .iter()
+                .filter_map(|definition| defining_index(definition)),
+        );
+        for formula in formulas {
+            walk(formula, &mut |row| {
+                row.iter().for_each(|node| usage.note_family(node))
+            });
+        }
+        usage.foreign = ForeignSigns::of(formulas, &usage.indices);
         usage
     }
 
-    /// What the statements that open a file pass on to its derivations.
-    pub fn of_statements(&self) -> Usage {
-        Usage::default().after(self)
+    /// Takes over the indices and families of the statements that open the file.
+    pub fn inherit(&mut self, opening: &Usage) {
+        self.indices.extend(&opening.indices);
+        self.families.extend(&opening.families);
     }
 
-    /// The usage of a derivation, given that of the statements before every derivation.
-    pub fn after(mut self, preamble: &Usage) -> Usage {
-        self.indices.extend(preamble.indices.iter().cloned());
-        self.families.extend(preamble.families.iter().cloned());
-        self
+    /// All that [`Usage::inherit`] takes over, in a fixed order.
+    pub fn inheritable(&self) -> [Vec<Letter>; 2] {
+        [&self.indices, &self.families]
+            .map(|letters| itertools::sorted(letters.iter().copied()).collect())
+    }
+
+    pub(super) fn is_called(&self, letter: Letter) -> bool {
+        self.calls.contains_key(&Symbol::written(letter))
+    }
+
+    /// Whether the letter stands in the upper bound of a sum.
+    pub(super) fn is_in_upper_bound(&self, letter: Letter) -> bool {
+        let mut bounds = self.index_bounds.values();
+        bounds.any(|(_, last)| last.iter().any(|node| node.letter() == Some(letter)))
+    }
+
+    /// Whether the letter alone is the upper bound of a sum.
+    pub(super) fn is_upper_bound(&self, letter: Letter) -> bool {
+        self.index_bounds
+            .values()
+            .any(|(_, last)| matches!(&**last, [only] if only.letter() == Some(letter)))
     }
 
     fn note_row(&mut self, row: &[Node]) {
         for (position, node) in row.iter().enumerate() {
-            let next = row.get(position + 1);
+            let following = &row[position + 1..];
             match &node.kind {
                 Kind::Big(Big::Sum | Big::Product) => self.note_sum(node),
-                Kind::Word(word) => self.has_complex_parts |= ["Re", "Im"].contains(&&**word),
-                Kind::Letter(letter) => {
-                    match next
-                        .filter(|next| is_argument_list(node, next))
-                        .and_then(Node::bracketed)
-                    {
-                        Some(arguments) => drop(
-                            self.calls
-                                .entry(call_key(node))
-                                .or_insert_with(|| arguments.clone()),
-                        ),
-                        None if next.is_some_and(|next| next.bracketed().is_some())
-                            && node.superscript.is_none() => {}
-                        None => drop(self.values.insert(letter.name.clone())),
-                    }
-                }
+                Kind::Word(word) => self.has_complex_parts |= matches!(&**word, "Re" | "Im"),
+                Kind::Letter { letter, .. } => self.note_letter(*letter, node, following.first()),
                 Kind::Fraction(_, bottom) if is_differential(&bottom[0]) => {
-                    self.differentiated_by.extend(
-                        bottom
-                            .iter()
-                            .filter(|node| !is_differential(node))
-                            .filter_map(name),
-                    );
+                    let variables = bottom.iter().filter(|node| !is_differential(node));
+                    self.differentiated_by.extend(variables.filter_map(italic));
                 }
                 Kind::Fraction(_, row) | Kind::Root(_, row) => self.note_scalars(row),
                 _ => {}
             }
-            let is_capital = |node: &Node| {
-                node.letter()
-                    .is_some_and(|name| name.chars().all(char::is_uppercase))
-            };
-            let is_matrix = |node: &Node| {
-                is_capital(node)
-                    || node
-                        .letter()
-                        .is_some_and(|name| name.starts_with(r"\mathbf"))
-            };
-            self.has_transposing_prime |= node.primes == 1
-                && next.is_some_and(|next| {
-                    is_matrix(next) || is_matrix(node) && next.letter().is_some()
-                })
-                && row
-                    .get(position + 2)
-                    .is_none_or(|after| after.bracketed().is_none() || is_matrix(node));
-            if let (
-                Some(name),
-                Some(
-                    [
-                        Node {
-                            kind: Kind::Number(_),
-                            ..
-                        },
-                    ],
-                ),
-            ) = (name(node), node.superscript.as_deref())
-                && !is_capital(node)
-            {
-                self.scalars.insert(name);
+            self.has_transposing_prime |= has_transposing_prime(node, following);
+            self.note_inside(node);
+        }
+    }
+
+    fn note_letter(&mut self, letter: Letter, node: &Node, next: Option<&Node>) {
+        let brackets = next.filter(|_| node.superscript.is_none());
+        match brackets.and_then(|brackets| Some((brackets, brackets.bracketed()?))) {
+            Some((brackets, arguments)) if is_argument_list(brackets) => {
+                self.calls
+                    .entry(function_symbol(node))
+                    .or_insert_with(|| arguments.clone());
             }
-            for inner in node.rows() {
-                let is = |script: &Option<Row>| {
-                    script
-                        .as_ref()
-                        .is_some_and(|script| Arc::ptr_eq(script, inner))
-                };
-                if is(&node.superscript) && (inner.len() > 1 || matches!(node.kind, Kind::Big(_)))
-                    || !is(&node.superscript) && !is(&node.subscript)
-                {
-                    self.note_row(inner);
-                }
-                if is(&node.superscript) && inner.iter().all(|node| node.letter() != Some("T")) {
-                    self.note_scalars(inner);
-                }
-            }
+            Some(_) => {}
+            None => _ = self.values.insert(letter),
+        }
+        let has_numeric_power =
+            matches!(node.superscript.as_deref(), Some([only]) if only.numeral().is_some());
+        if has_numeric_power && !is_capital(node) {
+            self.scalars.extend(italic(node));
+        }
+    }
+
+    fn note_inside(&mut self, node: &Node) {
+        let scripts =
+            usize::from(node.subscript.is_some()) + usize::from(node.superscript.is_some());
+        for inner in node.rows().take(node.rows().count() - scripts) {
+            self.note_row(inner);
+        }
+        let Some(superscript) = &node.superscript else {
+            return;
+        };
+        if superscript.len() > 1 || matches!(node.kind, Kind::Big(_)) {
+            self.note_row(superscript);
+        }
+        if !superscript
+            .iter()
+            .any(|node| node.letter() == Some(conventions::TRANSPOSE))
+        {
+            self.note_scalars(superscript);
         }
     }
 
     fn note_scalars(&mut self, row: &[Node]) {
         let is_transposed = |node: &Node| {
-            node.primes > 0
-                || node
-                    .superscript
-                    .as_ref()
-                    .is_some_and(|script| is_transpose_mark(script))
+            node.primes > 0 || node.superscript.as_deref().is_some_and(is_transpose_mark)
         };
         if !row.iter().any(is_transposed) {
-            self.scalars.extend(
-                row.iter()
-                    .filter(|node| node.subscript.is_none())
-                    .filter_map(name),
-            );
+            let unscripted = row.iter().filter(|node| node.subscript.is_none());
+            self.scalars.extend(unscripted.filter_map(italic));
         }
     }
 
     fn note_sum(&mut self, sum: &Node) {
         let Some(under) = &sum.subscript else { return };
-        let sign = under
-            .iter()
-            .position(|node| node.relation().is_some())
-            .unwrap_or(under.len());
-        let is_between = under
-            .iter()
-            .filter(|node| node.relation().is_some())
-            .count()
-            > 1;
-        let indices: Vec<_> = if is_between {
-            &under[sign..under.len() - 1]
-        } else {
-            &under[..sign]
-        }
-        .iter()
-        .filter_map(name)
-        .collect();
-        if let (Some(Relation::Equal), Some(last)) =
-            (under.get(sign).and_then(Node::relation), &sum.superscript)
+        let signs: Vec<usize> = (0..under.len())
+            .filter(|position| under[*position].relation().is_some())
+            .collect();
+        let written = match signs[..] {
+            [] => &under[..],
+            [sign] => &under[..sign],
+            [first, ..] => &under[first..under.len() - 1],
+        };
+        let indices = written.iter().filter_map(italic);
+        self.indices.extend(indices.clone());
+        if let (Some(&sign), Some(last)) = (signs.first(), &sum.superscript)
+            && under[sign].relation() == Some(Relation::Equal)
         {
-            for index in &indices {
-                self.ranges
-                    .entry(index.clone())
+            for index in indices {
+                self.index_bounds
+                    .entry(index)
                     .or_insert_with(|| (under[sign + 1..].into(), last.clone()));
             }
         }
-        self.indices.extend(indices);
     }
 
-    fn note_families(&mut self, row: &[Node]) {
-        for node in row {
-            let (Some(family), Some(script)) = (name(node), &node.subscript) else {
-                continue;
-            };
-            let is_shifted = script.len() > 2
-                && script
-                    .iter()
-                    .any(|node| matches!(node.operator(), Some(Operator::Plus | Operator::Minus)));
-            let index = script
-                .iter()
-                .filter_map(name)
-                .find(|letter| self.indices.contains(letter) || is_shifted);
-            if let Some(index) = index {
-                if let (Some(range), 1) = (self.ranges.get(&index).cloned(), script.len()) {
-                    self.ranges
-                        .entry(format!("{family}_").into())
-                        .or_insert(range);
-                }
-                self.families.insert(family);
-            }
+    fn note_family(&mut self, node: &Node) {
+        let (Some(family), Some(script)) = (italic(node), &node.subscript) else {
+            return;
+        };
+        let is_shift =
+            |node: &Node| matches!(node.operator(), Some(Operator::Plus | Operator::Minus));
+        let is_shifted = script.len() > 2 && script.iter().any(is_shift);
+        let mut letters = script.iter().filter_map(italic);
+        let Some(index) = letters.find(|letter| is_shifted || self.indices.contains(letter)) else {
+            return;
+        };
+        self.families.insert(family);
+        if let (Some(bounds), [_]) = (self.index_bounds.get(&index), &**script) {
+            self.family_bounds
+                .entry(family)
+                .or_insert_with(|| bounds.clone());
         }
     }
 }
 
-fn name(node: &Node) -> Option<Arc<str>> {
-    match &node.kind {
-        Kind::Letter(letter) if !letter.is_upright => Some(letter.name.clone()),
+fn italic(node: &Node) -> Option<Letter> {
+    node.letter().filter(|_| !node.is_upright())
+}
+
+fn is_capital(node: &Node) -> bool {
+    node.letter()
+        .and_then(Letter::as_plain)
+        .is_some_and(char::is_uppercase)
+}
+
+/// The `f` of a formula that starts with `f(x, y) =`.
+fn defined_function(formula: &[Node]) -> Option<Letter> {
+    let mut start = formula.iter().filter(|node| !node.is_layout());
+    let (letter, parameters, sign) = (
+        start.next()?,
+        start.next()?.bracketed()?,
+        start.next()?.relation()?,
+    );
+    let are_letters = parameters
+        .iter()
+        .all(|node| node.letter().is_some() || node.is_separator());
+    if sign.is_equality() && are_letters {
+        italic(letter)
+    } else {
+        None
+    }
+}
+
+/// The `i` of `pᵢ = zᵢ²`, which defines a whole family by others.
+fn defining_index(definition: &[Node]) -> Option<Letter> {
+    let (head, body) = definition.split_first()?;
+    let subscript = |node: &Node| match node.subscript.as_deref()? {
+        [only] => italic(only),
         _ => None,
+    };
+    let index = subscript(head).filter(|letter| conventions::is_index(*letter))?;
+    let has = |test: &dyn Fn(&Node) -> bool| crate::notation::any_node(body, &test);
+    (has(&|node| subscript(node) == Some(index)) && !has(&|node| node.letter() == head.letter()))
+        .then_some(index)
+}
+
+fn has_transposing_prime(node: &Node, following: &[Node]) -> bool {
+    let looks_like_matrix =
+        |node: &Node| is_capital(node) || node.letter().is_some_and(conventions::is_bold);
+    let (1, [next, after @ ..]) = (node.primes, following) else {
+        return false;
+    };
+    if looks_like_matrix(node) {
+        return next.letter().is_some();
     }
-}
-
-/// A function's letter with its subscript.
-pub fn call_key(node: &Node) -> Arc<str> {
-    match (node.letter(), &node.subscript) {
-        (Some(letter), Some(script)) => format!("{letter}_{{{}}}", spelling(script)).into(),
-        (letter, _) => letter.or(node.word()).unwrap_or_default().into(),
-    }
-}
-
-pub fn is_differential(node: &Node) -> bool {
-    matches!(node.kind, Kind::Partial) || node.letter() == Some("d") && node.subscript.is_none()
-}
-
-/// `T`, `\top` and the like, as a whole superscript.
-pub fn is_transpose_mark(script: &[Node]) -> bool {
-    matches!(script, [only] if only.operator() == Some(Operator::Transpose) || matches!(only.letter(), Some("T" | r"\mathbf{T}")))
+    let next_is_called = after
+        .first()
+        .is_some_and(|after| after.bracketed().is_some());
+    looks_like_matrix(next) && !next_is_called
 }
 
 /// Whether nobody would write these brackets for a product.
-fn is_argument_list(letter: &Node, brackets: &Node) -> bool {
+fn is_argument_list(brackets: &Node) -> bool {
     let Kind::Group(Bracket::Round | Bracket::Square, _, inner) = &brackets.kind else {
         return false;
     };
     let is_single = match &**inner {
-        [only] => {
-            only.letter().is_some() && only.superscript.is_none()
-                || matches!(only.kind, Kind::Number(_)) && only.is_bare()
-        }
-        [function, _] => {
+        [only] if only.letter().is_some() => only.superscript.is_none(),
+        [only] => only.numeral().is_some() && only.is_bare(),
+        [function, argument] => {
             function.letter().is_some()
-                && inner[1].bracketed().is_some_and(|inner| inner.len() == 1)
+                && argument.bracketed().is_some_and(|inner| inner.len() == 1)
         }
         _ => false,
     };
-    letter.superscript.is_none()
-        && (is_single && brackets.is_bare() || inner.iter().any(Node::is_separator))
+    (is_single && brackets.is_bare()) || inner.iter().any(Node::is_separator)
 }

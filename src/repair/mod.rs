@@ -1,13 +1,28 @@
-//! A failing step in; where its sides differ, and the small edits that might mend it, out.
-//!
-//! Edits are only proposed here. Whoever asks for them decides the step again with each.
+//! A failed claim in; where its sides differ, and the small edits that mend it, out.
 
+mod diagnosis;
 mod discrepancy;
 mod edit;
 mod edits;
 mod locate;
+mod mends;
+mod missing;
+mod plot;
+mod probe;
+mod replacement;
+mod situation;
+mod suggestion;
 
-pub use discrepancy::{Discrepancy, missing_assumption, plot};
-pub use edit::Edit;
-pub use edits::edits;
-pub use locate::differences;
+pub use diagnosis::{Diagnosis, diagnose};
+pub use discrepancy::Discrepancy;
+pub use edit::{Edit, EditKind, Rank};
+pub use mends::{Mends, Reach};
+pub use missing::Missing;
+pub use plot::plot;
+pub use situation::Situation;
+pub use suggestion::{Effect, Suggestion};
+
+/// The work on the edits of one step, or on any other one kind of advice.
+const WORK: i64 = 400_000;
+/// The work on deciding an edited step.
+const RECHECK_WORK: i64 = 4 * WORK;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::english::name;
 use crate::core::{IndexMap, Legend, Origin, Purpose, Symbol};
 use crate::decide::{Failure, SideValue, Witness};
 use crate::flint::{Ball, Bits};
@@ -65,7 +66,7 @@ fn values(point: &Witness, legend: &Legend) -> Vec<(String, String)> {
     let is_entry = |symbol: &Symbol| matches!(symbol.origin(), Origin::Entry(..));
     let scalars = point.values.iter().filter(|(symbol, _)| !is_entry(symbol));
     let scalars = scalars.map(|(symbol, value)| (symbol, value.to_string()));
-    let scalars = scalars.sorted_by_cached_key(|(symbol, _)| legend.written(symbol).plain());
+    let scalars = scalars.sorted_by_cached_key(|(symbol, _)| name(&legend.written(symbol)));
 
     let mut listing = Vec::new();
     let mut outcomes: IndexMap<String, Vec<(i64, String)>> = IndexMap::default();
@@ -73,10 +74,10 @@ fn values(point: &Witness, legend: &Legend) -> Vec<(String, String)> {
         let symbol = legend.written(symbol);
         match symbol.origin() {
             Origin::Outcome(variable, outcome) => outcomes
-                .entry(variable.plain())
+                .entry(name(variable))
                 .or_default()
                 .push((*outcome, value)),
-            _ if is_shown(&symbol) => listing.push((symbol.plain(), value)),
+            _ if is_shown(&symbol) => listing.push((name(&symbol), value)),
             _ => {}
         }
     }
@@ -113,11 +114,11 @@ fn odds(point: &Witness, legend: &Legend) -> Vec<(String, String)> {
     }
     let listed = groups.into_iter().map(|(variable, weights)| {
         let weights = weights.into_iter().sorted_by_key(|(outcome, _)| *outcome);
-        let name = format!(
+        let title = format!(
             "the odds of the outcomes of {}",
-            legend.written(variable).plain()
+            name(&legend.written(variable))
         );
-        (name, weights.map(|(_, weight)| weight).join(" : "))
+        (title, weights.map(|(_, weight)| weight).join(" : "))
     });
     listed.collect()
 }

@@ -2,13 +2,17 @@
 //!
 //! A theory types its notation, proves what it can by rule, and lowers the rest to scalars.
 
+mod infer;
 mod lower;
 mod matrix;
 mod normalise;
 mod probability;
 
+pub use infer::{Inferred, Known, Layout, Mismatch, Operands, SquareFor, infer};
 pub use lower::Lowering;
+pub use matrix::Outline;
 pub use normalise::normaliser;
+pub use probability::covariance;
 
 use crate::core::{Expr, Head};
 

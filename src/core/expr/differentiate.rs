@@ -134,7 +134,7 @@ impl Differentiator<'_> {
             (Builtin::Re | Builtin::Im | Builtin::Conjugate, [inner]) => {
                 Some(self.of(inner)?.then(builtin))
             }
-            (Builtin::Abs, [inner]) if inner.has(&Head::I) => {
+            (Builtin::Abs, [inner]) if inner.any(Expr::is_complex_atom) => {
                 let radial = (inner.then(Builtin::Conjugate) * self.of(inner)?).then(Builtin::Re);
                 Some(radial / inner.then(Builtin::Abs))
             }

@@ -1,3 +1,34 @@
-//! The wording of every reason.
+//! The wording of every reason, assumption and piece of advice.
 
-pub mod decision;
+pub mod advice;
+mod decision;
+pub mod edit;
+pub mod grounds;
+mod obstacle;
+pub mod reason;
+mod syntax;
+pub mod unread;
+
+use itertools::Itertools;
+
+use crate::core::{Expr, Symbol};
+use crate::notation::{Notation, plain};
+
+pub const SKIPPED: &str = "skipped by a comment";
+pub const NEEDLESS_SKIP: &str = "this `skip` is not needed: nothing that it covers is flagged";
+const BUG: &str =
+    "the checker failed on this chain, which is a bug in deriv: please report the formula";
+
+/// A written symbol as it looks on the page.
+pub fn name(symbol: &Symbol) -> String {
+    plain(&Expr::symbol(symbol))
+}
+
+fn names(symbols: &[Symbol]) -> String {
+    symbols.iter().map(name).join(", ")
+}
+
+/// A written symbol as it is typed.
+fn typed(symbol: &Symbol, notation: &dyn Notation) -> String {
+    notation.print(&Expr::symbol(symbol))
+}

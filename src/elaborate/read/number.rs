@@ -1,0 +1,54 @@
+//! Reads numbers: with commas, rounded, or with a fraction after them.
+
+use super::Reader;
+use super::nodes::{Rest, take_if};
+use crate::core::{Builtin, Expr};
+use crate::elaborate::Topic;
+use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
+use crate::notation::{Comma, Kind, Node, Numeral};
+
+impl Reader<'_> {
+    pub(super) fn number(&mut self, numeral: &Numeral, node: &Node, rest: &mut Rest) -> Read {
+        let comma = if numeral.is_ambiguous() {
+            self.choose(Topic::Comma, [Comma::Thousands, Comma::Decimal])
+        } else {
+            Comma::Thousands
+        };
+        self.traits.is_guessed |= numeral.may_be_list();
+        let value = numeral
+            .value(comma)
+            .ok_or_else(|| Unread::at(node.span, Malformed::NotANumber))?;
+        if let Some(next) = rest.first()
+            && next.numeral().is_some()
+            && node.is_bare()
+        {
+            return Err(Unread::at(
+                node.span.join(next.span),
+                NotUnderstood::AdjacentNumbers,
+            ));
+        }
+        if numeral.decimal_places(comma) > 0 {
+            let place = numeral.last_place(comma);
+            self.traits.last_places.push(place.clone());
+            if numeral.significant_digits() > 1 && self.usually(false, Topic::Rounding) {
+                return Ok(Builtin::Rounded.of([value, place].map(Expr::number)));
+            }
+        }
+        let may_be_mixed =
+            node.is_bare() && value.is_integer() && rest.first().is_some_and(is_plain_fraction);
+        if may_be_mixed
+            && self.either(false, Topic::MixedNumber)
+            && let Some(fraction) = take_if(rest, is_plain_fraction)
+        {
+            return Ok(Expr::number(value) + self.expression(std::slice::from_ref(fraction))?);
+        }
+        Ok(Expr::number(value))
+    }
+}
+
+fn is_plain_fraction(node: &Node) -> bool {
+    let is_number =
+        |row: &[Node]| matches!(row, [only] if only.numeral().is_some() && only.is_bare());
+    node.is_bare()
+        && matches!(&node.kind, Kind::Fraction(top, bottom) if is_number(top) && is_number(bottom))
+}

@@ -1,0 +1,194 @@
+//! The facts that are worth applying next.
+
+use super::state::{State, Term};
+use crate::argument::{Equation, Fact, Step};
+use crate::core::{Expr, Head};
+use crate::elaborate::{Source, conventions, is_term};
+
+/// How many terms of each kind are looked up, and how many of them are replaced singly.
+const MOST_LOOKUPS: usize = 12;
+const MOST_REPLACED: usize = 4;
+/// How many facts are tried for one shared term, and for all of them.
+const MOST_PER_SHARED_TERM: usize = 2;
+const MOST_SHARED_FACTS: usize = 6;
+const MOST_RESULTS: usize = 3;
+/// How many recent equations may hold the sum that a mean is taken over.
+const MOST_NEARBY: usize = 12;
+
+/// The cost of the likeliest fact of each kind. Each later one costs 1 more.
+const LOPSIDED_COST: usize = 1;
+const MEAN_COST: usize = 2;
+const SHARED_COST: usize = 3;
+const MOST_RANK_COST: usize = 2;
+
+pub(super) fn successors(step: &Step, state: &State) -> Vec<State> {
+    let chooser = Chooser { step, state };
+    let mut next = chooser.for_lopsided_terms();
+    next.extend(chooser.for_shared_terms());
+    next.extend(state.after(&chooser.bold_faces(), 0));
+    next.extend(state.after(&chooser.sample_means(), MEAN_COST));
+    next.extend(
+        chooser
+            .earlier_results()
+            .filter_map(|fact| state.after(&[fact], LOPSIDED_COST)),
+    );
+    next
+}
+
+struct Chooser<'a> {
+    step: &'a Step<'a>,
+    state: &'a State,
+}
+
+impl Chooser<'_> {
+    fn about(&self, term: &Term) -> Vec<Fact> {
+        let mut facts = self
+            .step
+            .context
+            .facts
+            .about(term.key, self.step.chain_index);
+        facts.retain(|fact| self.is_fresh(fact));
+        facts
+    }
+
+    fn is_fresh(&self, fact: &Fact) -> bool {
+        let undoes = |used: &Fact| {
+            used.head() == fact.head()
+                || (fact.value().contains(used.head()) && used.value().contains(fact.head()))
+        };
+        let is_current = !fact.is_stale || self.state.sides.iter().any(Expr::is_constant);
+        is_current
+            && !(fact.is_solved && self.state.has(Expr::is_order))
+            && !self.state.facts.iter().any(undoes)
+    }
+
+    /// One fact at a time, and then the definitions of all terms of one side at once.
+    fn for_lopsided_terms(&self) -> Vec<State> {
+        let looked_up = self
+            .state
+            .lopsided
+            .iter()
+            .take(MOST_LOOKUPS)
+            .map(|term| (term.side, self.about(term)));
+        let mut offers: Vec<(usize, Vec<Fact>)> =
+            looked_up.filter(|(_, facts)| !facts.is_empty()).collect();
+        offers.sort_by_key(|(_, facts)| facts[0].is_solved);
+        let mut next = Vec::new();
+        for (rank, fact) in offers
+            .iter()
+            .take(MOST_REPLACED)
+            .flat_map(|(_, facts)| facts.iter().enumerate())
+        {
+            let cost = LOPSIDED_COST + rank.min(MOST_RANK_COST) + usize::from(fact.is_solved);
+            next.extend(self.state.after(std::slice::from_ref(fact), cost));
+        }
+        for side in [0, 1] {
+            let likeliest = offers
+                .iter()
+                .filter(|(own, _)| *own == side)
+                .map(|(_, facts)| &facts[0]);
+            let definitions: Vec<Fact> =
+                likeliest.filter(|fact| !fact.is_solved).cloned().collect();
+            if definitions.len() > 1 {
+                next.extend(self.state.after(&definitions, LOPSIDED_COST));
+            }
+        }
+        next
+    }
+
+    fn for_shared_terms(&self) -> impl Iterator<Item = State> {
+        // A number for a letter on both sides would only test the step at one point.
+        let picks_a_point = |fact: &Fact| {
+            fact.value().is_constant()
+                && fact.head().as_symbol().is_some()
+                && !self.step.is_arrow()
+                && self.state.lopsided.is_empty()
+        };
+        let general = move |term: &Term| {
+            self.about(term)
+                .into_iter()
+                .filter(move |fact| !fact.is_solved && !picks_a_point(fact))
+                .take(MOST_PER_SHARED_TERM)
+                .enumerate()
+        };
+        let ranked = self
+            .state
+            .shared
+            .iter()
+            .take(MOST_LOOKUPS)
+            .flat_map(general)
+            .take(MOST_SHARED_FACTS);
+        ranked.filter_map(|(rank, fact)| self.state.after(&[fact], SHARED_COST + rank))
+    }
+
+    /// People drop the bold face.
+    fn bold_faces(&self) -> Vec<Fact> {
+        let restoring = |bold: &Term| {
+            let symbol = bold
+                .instance
+                .as_symbol()
+                .filter(|symbol| conventions::is_bold_symbol(symbol))?;
+            let light = Expr::symbol(&conventions::unbolded(symbol));
+            self.state
+                .lopsided
+                .iter()
+                .any(|term| term.instance == light)
+                .then(|| Fact::new(&light, &bold.instance, Source::Guessed))
+        };
+        self.state.terms().filter_map(restoring).collect()
+    }
+
+    fn sample_means(&self) -> Vec<Fact> {
+        self.state
+            .terms()
+            .filter_map(|term| self.sample_mean(&term.instance))
+            .filter(|fact| self.is_fresh(fact))
+            .collect()
+    }
+
+    /// By convention `x̄` is the mean of the family `xᵢ`, over the range of a sum nearby.
+    fn sample_mean(&self, term: &Expr) -> Option<Fact> {
+        let family = conventions::averaged_family(term.as_symbol()?)?;
+        let mean_over = |sum: Expr| {
+            let (Head::Sum(index), [body, first, last]) = sum.parts() else {
+                return None;
+            };
+            let member = Expr::raw(Head::Symbol(family.clone()), vec![Expr::symbol(index)]);
+            (first.is_one() && body.contains(&member)).then(|| sum.with_body(member) / last)
+        };
+        let nearby = self
+            .step
+            .context
+            .facts
+            .recent(self.step.chain_index)
+            .take(MOST_NEARBY);
+        let sides = self
+            .state
+            .sides
+            .iter()
+            .chain(nearby.flat_map(|equation| [&equation.left, &equation.right]));
+        let mean = sides
+            .flat_map(|side| side.find(|part| matches!(part.head(), Head::Sum(_))))
+            .find_map(mean_over)?;
+        Some(Fact::new(term, &mean, Source::Convention))
+    }
+
+    /// An earlier result may stand whole in this step.
+    fn earlier_results(&self) -> impl Iterator<Item = Fact> {
+        let sides = &self.state.sides;
+        let stands_here = move |equation: &&Equation| {
+            let is_compound = !is_term(&equation.left) && !equation.left.is_constant();
+            is_compound
+                && !self.step.is_arrow()
+                && !sides.contains(&equation.right)
+                && sides.iter().any(|side| side.contains(&equation.left))
+        };
+        self.step
+            .context
+            .facts
+            .recent(self.step.chain_index)
+            .filter(stands_here)
+            .take(MOST_RESULTS)
+            .map(Equation::fact)
+    }
+}
