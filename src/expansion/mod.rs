@@ -162,6 +162,9 @@ impl<V: Clone> Expander<'_, V> {
             (Head::Integral(place), [body, from, to]) => {
                 self.short_integral(place, body, [from, to])
             }
+            (Head::At(place, _), [body, point]) if point.depends_on(&self.variable) => {
+                self.expand(&body.with(place, point))
+            }
             (Head::Cases, branches) => self.cases(branches),
             (Head::Sum(index), [term, first, last]) => self.partial_sum(index, term, first, last),
             _ => Err(Obstacle::Unknown),

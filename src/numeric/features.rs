@@ -51,7 +51,11 @@ impl<'a> Features<'a> {
                 self.critical.push(left - right);
             }
             (head, _) if head.bound_variable().is_some() => {
-                self.is_costly = true;
+                let is_loop = |inner: &Expr| match inner.head() {
+                    Head::At(..) => inner.is_infinite_process(),
+                    head => head.bound_variable().is_some(),
+                };
+                self.is_costly |= part.any(is_loop);
                 self.bounds_a_sum |= part.any(|inner| inner.sums_up_to(self.variable));
                 return false;
             }

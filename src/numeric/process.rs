@@ -68,7 +68,13 @@ impl Approximation {
 
 impl Evaluator<'_> {
     pub(super) fn run(&mut self, process: &Process, bits: Bits) -> Evaluated<Ball> {
-        // A process inside a continued function is one of its constants.
+        if let ProcessKind::At(_) = process.kind
+            && self.mode != Mode::Plain
+        {
+            let point = self.value(process.ends[0], bits)?;
+            return self.body_at(process, point, bits);
+        }
+        // Any other process inside a continued function is one of its constants.
         let mode = std::mem::replace(&mut self.mode, Mode::Plain);
         let approximation = match process.kind {
             ProcessKind::Sum | ProcessKind::Product => self.series(process, bits),

@@ -160,9 +160,14 @@ impl Series<'_, '_> {
             body.clone()
         };
         let path = (self.evaluator).path(&self.form, None, Number::integer(self.direction), true);
+        let was_estimated = self.evaluator.is_estimated;
         let convergence = (self.evaluator).expanding(&self.form, 0, |field| {
             expansion::convergence(field, &path, &term)
         });
+        // Here the expansion only chooses a method, which answers for its own result.
+        if let Ok(Convergence::Geometric(_)) = convergence {
+            self.evaluator.is_estimated = was_estimated;
+        }
         let needed = self.evaluator.tolerance as f64 * LN_2;
         match convergence {
             Ok(Convergence::Diverges(sign)) => Err(NoValue::Infinite(sign)),

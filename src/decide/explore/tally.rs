@@ -142,7 +142,7 @@ mod tests {
     fn agreement_takes_several_random_points() {
         assert!(decided([Outcome::Holds(0), Outcome::Holds(0)], 0).holds());
         assert!(!decided([Outcome::Holds(0)], 10).holds());
-        let exhausted = Outcome::Skipped(NoValue::Exhausted(Work::Series));
+        let exhausted = Outcome::Skipped(NoValue::Exhausted(Work::Terms));
         assert!(!decided([Outcome::Holds(0), Outcome::Holds(0), exhausted], 0).holds());
     }
 
