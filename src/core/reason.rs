@@ -9,6 +9,11 @@ pub enum Agreement {
         digits: i64,
         points: Points,
     },
+    /// It held, to so many digits if it is an equality, by a method that only estimates its error.
+    Estimated {
+        digits: Option<i64>,
+        points: Points,
+    },
     BothInfinite(Points),
     /// The normal forms are equal, provided that each integral, series and limit exists.
     ByLinearity,
@@ -98,7 +103,10 @@ pub enum Unsettled {
     Tie,
     FunctionOfDivergent,
     UnusableEnd,
-    TooManyKinks,
+    /// A peak or late mass may lie where no probe looks.
+    MayHideMass,
+    /// A wave or a jump goes on all the way to the limit.
+    KeepsSwinging,
     Integral,
     SeriesOrLimit,
 }
@@ -138,7 +146,7 @@ pub enum Work {
     FunctionModels,
     DistributionModels,
     MultipleIntegrals,
-    Series,
+    Expansion,
     Quadrature,
     Nesting,
     Sampling,

@@ -2,6 +2,7 @@
 
 mod arrow;
 mod asymptotic;
+mod closed;
 mod compare;
 mod decider;
 mod equality;
@@ -80,6 +81,9 @@ impl Decision {
 }
 
 pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
+    if !effort.is_screen && closed::proves(claim, effort, budget) {
+        return Decision::Proved;
+    }
     match &claim.goal {
         Goal::Equal | Goal::Invariant(_) => equality::decide(claim, effort, budget),
         Goal::Rounded(_) | Goal::Overlapping => rounded::decide(claim, effort, budget),

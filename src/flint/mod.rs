@@ -5,16 +5,20 @@
 
 mod ball;
 mod integer;
+mod integrate;
+mod interval;
 mod matrix;
 mod polynomial;
 mod radical;
 mod special;
 
 pub use ball::{Ball, Bits};
+pub use integrate::{Demand, enclose_integral};
+pub use interval::Interval;
 pub use matrix::least_squares;
 pub use polynomial::{IntegerPolynomial, Ring, RingElement};
 pub use radical::Radical;
-pub use special::legendre_node;
+pub use special::{bernoulli, legendre_node};
 
 struct Caches;
 

@@ -102,6 +102,7 @@ impl Nature {
         };
         match explorer.claim.goal {
             Goal::Arrow(_) => Nature::Relation,
+            Goal::Asymptotic(..) => Nature::Process,
             _ if explorer.has(Expr::is_infinite_process) => Nature::Process,
             Goal::Ordered(_) => Nature::Relation,
             _ if explorer.has(|part| part.may_branch(premises.is_complex)) => Nature::Piecewise,
