@@ -37,3 +37,14 @@ pub enum Arrow {
     Implies,
     Follows,
 }
+
+impl Arrow {
+    /// The positions of the sides from which it concludes the other.
+    pub fn sources(self) -> &'static [usize] {
+        match self {
+            Arrow::Equivalent => &[0, 1],
+            Arrow::Implies => &[0],
+            Arrow::Follows => &[1],
+        }
+    }
+}

@@ -1,9 +1,10 @@
 //! Equalities: exact, or up to a constant.
 
 use super::compare::{Comparison, bits_for, compare, compare_exactly, digits_in, side_value};
+
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, Tally, explore};
 use super::witnessed::witnessed;
-use super::{Decision, Effort, SideValue, has_process};
+use super::{Decision, Effort, SideValue, has_branches, has_process};
 use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, Hand, NoValue, Unsettled, Work};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Style};
@@ -40,12 +41,20 @@ pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision
     if early_proof == Some(Proof::Complete) {
         return witnessed(claim, effort, budget);
     }
+    let mut plan = Plan::with_edges(BASIC_STYLES, effort);
+    // An analytic identity that holds at a few random points holds everywhere near them.
+    if !effort.is_screen && has_branches(claim) {
+        plan.seeks_proof = true;
+        if !has_process(claim) && !claim.premises.has_matrices() {
+            plan.styles.extend(SEARCHING_STYLES);
+        }
+    }
     let test = Test::new(claim, effort);
-    let plan = plan(claim, effort);
     let tally = explore(claim, &claim.sides, &plan, effort, budget, &mut |site| {
         test.at(site).unwrap_or_else(Finding::Skipped)
     });
-    let decision = tally.decision(effort, |tally| agreement(claim, tally));
+    if tally.is_proved { return witnessed(claim, effort, budget); }
+let decision = tally.decision(effort, |tally| agreement(claim, tally));
     match decision {
         Decision::Undecided(NoValue::Unsettled(Unsettled::NoAdmissiblePoint)) => decision,
         Decision::Undecided(_) => match early_proof.unwrap_or_else(|| prove(claim, budget)) {
@@ -89,18 +98,6 @@ fn is_lone_process(side: &Expr, normaliser: &mut Normaliser) -> bool {
     processes.len() == 1
         && side.find(Expr::is_infinite_process).len() == 1
         && others.into_iter().all(is_nonzero)
-}
-
-/// An analytic identity that holds at a few random points holds everywhere near them.
-/// Branches and kinks need more.
-fn plan(claim: &Claim, effort: Effort) -> Plan {
-    let may_branch = |side: &Expr| side.any(|part| part.may_branch(claim.premises.is_complex));
-    let is_cheap = || !has_process(claim) && !claim.premises.has_matrices();
-    let mut styles = BASIC_STYLES.to_vec();
-    if !effort.is_screen && claim.sides.iter().any(may_branch) && is_cheap() {
-        styles.extend(SEARCHING_STYLES);
-    }
-    Plan::with_edges(styles, effort)
 }
 
 fn agreement(claim: &Claim, tally: &Tally) -> Agreement {

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use super::compare::{Comparison, bits_for, compare_exactly, side_value};
+
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
 use super::witnessed::witnessed;
-use super::{Decision, Effort, SideValue, has_process, tie};
+use super::{Decision, Effort, Failure, SideValue, has_process, tie};
 use crate::core::{
-    Agreement, Claim, Comparator, FailureKind, IndexSet, NoValue, Sort, Unsettled, Unsupported,
+    Agreement, Builtin, Claim, Comparator, Expr, Head, FailureKind, IndexSet, NoValue, Sort, Unsettled, Unsupported,
 };
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Slot, Style};
@@ -47,22 +48,25 @@ pub(super) fn decide(
     if !has_process(claim) {
         styles.extend(SEARCHING_STYLES);
     }
-    let plan = Plan::with_edges(styles, effort);
+    let mut plan = Plan::with_edges(styles, effort);
+    plan.seeks_proof = !effort.is_screen;
     let mut test = Test::new(claim, comparator, effort);
     let tally = explore(claim, &claim.sides, &plan, effort, budget, &mut |site| {
         test.at(site).unwrap_or_else(Finding::Skipped)
     });
-    if tally.holds_as_constant() && test.is_certain {
+    if tally.is_proved { return witnessed(claim, effort, budget); }
+if tally.holds_as_constant() && test.is_certain {
         return Decision::Proved;
     }
     let decision = tally.decision(effort, |tally| Agreement::Ordered(tally.points()));
     if !decision.holds() || effort.is_screen {
         return decision;
     }
-    if comparator == Comparator::Unequal
-        && let Some(doubt) = seek_equality(claim, &mut test, effort, budget)
-    {
-        return doubt;
+    if let Some(failure) = seek_equality(&mut test, effort, budget) {
+        return Decision::Fails(failure);
+    }
+    if test.may_meet_at_whole_numbers() {
+        return Decision::Undecided(NoValue::Unsettled(Unsettled::WholeSolutions));
     }
     if test.has_ordinary_tie {
         return Decision::Undecided(TIE);
@@ -85,40 +89,40 @@ fn is_proved(claim: &Claim, comparator: Comparator) -> bool {
     is_proved && !normaliser.has_open_process
 }
 
-/// Solves for the sides to be equal, which also reaches complex points. The decision, unless `≠` stands.
-fn seek_equality(
-    claim: &Claim,
-    test: &mut Test,
-    effort: Effort,
-    budget: &Budget,
-) -> Option<Decision> {
+/// Solves for the sides to be equal, which reaches the complex points and the isolated ones that no line does.
+fn seek_equality(test: &mut Test, effort: Effort, budget: &Budget) -> Option<Box<Failure>> {
     /// Newton's method is dear, and mostly has nothing to find.
     const WORK: i64 = 100_000;
+    let claim = test.claim;
+    let difference = &claim.sides[0] - &claim.sides[1];
+    let vanishing = match test.comparator {
+        comparator if comparator.admits(Ordering::Equal) => return None,
+        Comparator::Unequal => squared_terms(&difference).unwrap_or(vec![difference]),
+        _ => squared_terms(&difference)?,
+    };
     let mut narrowed = claim.clone();
-    let equality = claim.sides[0].compare(Comparator::Equal, &claim.sides[1]);
-    narrowed.premises.conditions.push(equality);
+    let is_zero = |expr: &Expr| expr.compare(Comparator::Equal, &Expr::integer(0));
+    narrowed.premises.conditions.extend(vanishing.iter().map(is_zero));
     let mut plan = Plan::new([Style::Mixed, Style::Large], effort);
     plan.spares = 0;
     let tally = budget.share(WORK, |budget| {
-        explore(
-            &narrowed,
-            &claim.sides,
-            &plan,
-            effort,
-            budget,
-            &mut |site| test.at(site).unwrap_or_else(Finding::Skipped),
-        )
+        explore(&narrowed, &claim.sides, &plan, effort, budget, &mut |site| {
+            test.at(site).unwrap_or_else(Finding::Skipped)
+        })
     });
-    if let Some(failure) = tally.failure {
-        return Some(Decision::Fails(failure));
-    }
-    // A line in one whole number finds its crossings. In several, the first meeting may be anywhere.
-    let symbols = (&claim.sides[0] - &claim.sides[1]).free_symbols();
-    let wholes = symbols.iter().filter(|own| own.sort() == Sort::Integer);
-    let may_meet = wholes.count() > 1 && test.orders.len() > 1;
-    may_meet.then_some(Decision::Undecided(NoValue::Unsettled(
-        Unsettled::WholeSolutions,
-    )))
+    tally.failure
+}
+
+/// What is squared, or put between bars, in each term of a sum. Newton's method finds their common
+/// zeros, but not those of the sum, which are double.
+fn squared_terms(sum: &Expr) -> Option<Vec<Expr>> {
+    let squared = |factor: &Expr| match factor.parts() {
+        (Head::Pow, [base, exponent]) if exponent.as_integer() > Some(1) => Some(base.clone()),
+        (Head::Call(Builtin::Abs), [inner]) => Some(inner.clone()),
+        _ => None,
+    };
+    let terms = sum.terms().iter();
+    terms.map(|term| term.factors().iter().find_map(squared)).collect()
 }
 
 /// The comparison of the sides at a point, and what the points so far have shown.
@@ -187,12 +191,17 @@ impl Test<'_> {
         })
     }
 
+    /// A line in one whole number finds where the sides cross. In several, they may meet anywhere.
+    fn may_meet_at_whole_numbers(&self) -> bool {
+        let symbols = (&self.claim.sides[0] - &self.claim.sides[1]).free_symbols();
+        let wholes = symbols.iter().filter(|own| own.sort() == Sort::Integer);
+        self.orders.contains(&Ordering::Less) && self.orders.contains(&Ordering::Greater) && wholes.count() > 1
+    }
+
     /// Whether sides that overlap are known to be equal.
     fn is_tie(&mut self, site: &mut Site, left: Slot, right: Slot) -> bool {
         let difference = &site.lowered[0].entries[0] - &site.lowered[1].entries[0];
-        if tie::is_proved_zero(&difference, site, &self.claim.premises)
-            || tie::is_isolated(site, left, right)
-        {
+        if tie::is_tie(site, [left, right], &difference, &self.claim.premises) {
             return true;
         }
         let mut sizes = site.evaluator.inputs().iter().map(|own| own.to_f64().abs());

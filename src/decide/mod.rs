@@ -4,15 +4,17 @@ mod arrow;
 mod asymptotic;
 mod compare;
 mod equality;
+mod exact;
 mod explore;
 mod inequality;
+mod premises;
 mod rounded;
 mod tie;
 mod witnessed;
 
 pub use explore::Witness;
 
-use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, NoValue};
+use crate::core::{Agreement, Claim, Comparator, Expr, FailureKind, Goal, Head, NoValue};
 use crate::flint::Ball;
 use crate::numeric::Budget;
 
@@ -87,4 +89,13 @@ pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
 fn has_process(claim: &Claim) -> bool {
     let mut sides = claim.sides.iter();
     sides.any(|side| side.any(Expr::is_infinite_process))
+}
+
+/// Whether a side may follow different formulas in different places, or the premises may hold on
+/// separate pieces.
+fn has_branches(claim: &Claim) -> bool {
+    let may_branch = |side: &Expr| side.any(|part| part.may_branch(claim.premises.is_complex));
+    let may_part = |part: &Expr| matches!(part.head(), Head::Or | Head::Compare(Comparator::Equal));
+    let mut conditions = claim.premises.conditions.iter();
+    claim.sides.iter().any(may_branch) || conditions.any(|condition| condition.any(may_part))
 }

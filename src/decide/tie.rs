@@ -20,8 +20,13 @@ const MODEST: RangeInclusive<f64> = 1e-6..=1e3;
 /// The most variables that are nudged.
 const MOST_NUDGED: usize = 8;
 
+/// Whether sides that overlap at this point are known to be equal, given their lowered difference.
+pub(super) fn is_tie(site: &mut Site, sides: [Slot; 2], difference: &Expr, premises: &Premises) -> bool {
+    is_isolated(site, sides) || is_proved_zero(difference, site, premises)
+}
+
 /// Whether the normal form shows a difference to be zero at this point.
-pub(super) fn is_proved_zero(difference: &Expr, site: &Site, premises: &Premises) -> bool {
+fn is_proved_zero(difference: &Expr, site: &Site, premises: &Premises) -> bool {
     let values = site.inputs.iter().zip(site.evaluator.inputs());
     let difference = at_exact_values(difference, values);
     let mut normaliser = Normaliser::new(premises, &[]);
@@ -31,7 +36,7 @@ pub(super) fn is_proved_zero(difference: &Expr, site: &Site, premises: &Premises
 
 /// Whether the gap, which is invisible here, is plain a short way off: the values cross or touch.
 /// So it is at a root that can only be enclosed, such as π/2.
-pub(super) fn is_isolated(site: &mut Site, left: Slot, right: Slot) -> bool {
+fn is_isolated(site: &mut Site, [left, right]: [Slot; 2]) -> bool {
     let evaluator = &mut site.evaluator;
     let [Ok(here), Ok(there)] = [left, right].map(|side| evaluator.value(side, BITS)) else {
         return false;

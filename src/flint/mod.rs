@@ -3,15 +3,22 @@
 //! FLINT aborts the process on a zero divisor or an absurd size, so each wrapper checks before it calls.
 #![allow(unsafe_code)]
 
+mod algebraic;
 mod ball;
+mod elimination;
 mod factor;
 mod integer;
 mod matrix;
+mod polynomial;
+mod radical;
 mod special;
 
 pub use ball::{Ball, Bits};
+pub use elimination::ideal_basis;
 pub use factor::{IntegerPolynomial, factor};
 pub use matrix::least_squares;
+pub use polynomial::{Ring, RingElement};
+pub use radical::Radical;
 pub use special::legendre_node;
 
 struct Caches;

@@ -24,7 +24,7 @@ pub use evaluate::Evaluator;
 pub use lower::{Lowerer, SizedMatrix, Theories};
 pub use program::{Program, Slot};
 pub use roots::zeros;
-pub use sample::{Interval, Sampler, Style, conjuncts, is_linear};
+pub use sample::{Interval, Sampler, Style, conjuncts, domain_of, is_linear};
 pub use tensor::Tensor;
 pub use value::{Value, decimal};
 

@@ -1,6 +1,6 @@
 //! A listed solution at which the equation has no value is no solution of it.
 
-use super::{alternatives, narrowed, offence, sources};
+use super::{alternatives, narrowed, offence};
 use crate::core::{Arrow, Builtin, Claim, Comparator, Expr, Head, NoValue, Symbol};
 use crate::decide::explore::{Finding, Plan, Site, explore};
 use crate::decide::{Effort, Failure, SideValue};
@@ -21,7 +21,7 @@ pub(super) fn stray_solution(
     if claim.premises.has_matrices() {
         return None;
     }
-    for source in sources(arrow) {
+    for source in arrow.sources() {
         let equation = &claim.sides[1 - source];
         for listed in alternatives(&claim.sides[*source]) {
             let Some(values) = solved_values(listed) else {

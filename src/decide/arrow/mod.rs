@@ -1,20 +1,22 @@
 //! Arrows between equations and inequalities: the solutions are compared where both are defined.
 //!
-//! Random points miss the solutions of an equation, but the edges include them, as the zeros of
+//! Polynomial conditions are compared exactly. As for others, random points miss the solutions of an
+//! equation, but the edges include them, as the zeros of
 //! the difference of its sides. A system is assumed instead, and its consequence tested.
 
 mod listing;
 mod rescaling;
 
 use super::compare::{Comparison, compare_exactly};
-use super::explore::{BASIC_STYLES, Finding, Plan, Site, Tally, explore};
+use super::exact::{self, Exact};
+use super::explore::{BASIC_STYLES, Edges, Finding, Plan, Site, Tally, explore};
 use super::witnessed::witnessed;
 use super::{Decision, Effort, SideValue, tie};
 use crate::core::{
-    Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Head, NoValue, Unsettled,
+    Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Head, NoValue, Symbol, Unsettled,
 };
 use crate::flint::Bits;
-use crate::numeric::{Budget, Evaluated, Style};
+use crate::numeric::{Budget, Evaluated, Slot, Style, Tensor, Value};
 
 const TRUTH_BITS: Bits = 128;
 /// A tie at a root is checked to about half of the root's bits.
@@ -37,19 +39,18 @@ pub(super) fn decide(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budge
         return witnessed(claim, effort, budget);
     }
     let search = Search::new(claim, arrow, effort, budget);
-    if claim.premises.has_matrices() || claim.sides.iter().any(is_system) {
-        return search.by_assuming();
+    // Most claims that are screened fail at the first solution found.
+    let screened = effort.is_screen.then(|| search.numerically());
+    if let Some(decided @ (Decision::Fails(_) | Decision::Agrees(_))) = screened {
+        return decided;
     }
-    let decision = search.along_lines();
-    // A line is real, and leaves the equations that are assumed.
-    let lines_may_miss =
-        claim.premises.is_complex || claim.premises.conditions.iter().any(is_equation);
-    if !lines_may_miss || effort.is_screen || matches!(decision, Decision::Fails(_)) {
-        return decision;
-    }
-    match search.by_assuming() {
-        Decision::Undecided(_) => decision,
-        decided => decided,
+    match exact::decide(claim, budget) {
+        Exact::Proved => witnessed(claim, effort, budget),
+        Exact::Open(lead) if lead.is_empty() => screened.unwrap_or_else(|| search.numerically()),
+        Exact::Open(lead) => match search.along_lines(lead) {
+            failed @ Decision::Fails(_) => failed,
+            _ => screened.unwrap_or_else(|| search.numerically()),
+        },
     }
 }
 
@@ -73,14 +74,7 @@ fn alternatives(condition: &Expr) -> &[Expr] {
     }
 }
 
-/// The sides from which the arrow concludes the other.
-fn sources(arrow: Arrow) -> &'static [usize] {
-    match arrow {
-        Arrow::Equivalent => &[0, 1],
-        Arrow::Implies => &[0],
-        Arrow::Follows => &[1],
-    }
-}
+
 
 /// The failure of an arrow at a point where this side holds and the other does not.
 fn offence(source: usize) -> FailureKind {
@@ -123,10 +117,27 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn along_lines(&self) -> Decision {
+    fn numerically(&self) -> Decision {
+        let premises = &self.claim.premises;
+        if premises.has_matrices() || self.claim.sides.iter().any(is_system) {
+            return self.by_assuming();
+        }
+        let decision = self.along_lines(Vec::new());
+        // A line is real, and leaves the equations that are assumed.
+        let lines_may_miss = premises.is_complex || premises.conditions.iter().any(is_equation);
+        if !lines_may_miss || self.effort.is_screen || matches!(decision, Decision::Fails(_)) {
+            return decision;
+        }
+        match self.by_assuming() {
+            Decision::Undecided(_) => decision,
+            decided => decided,
+        }
+    }
+
+    fn along_lines(&self, lead: Vec<(Symbol, Value)>) -> Decision {
         let mut plan = Plan::new(BASIC_STYLES, self.effort);
         plan.spares = 0;
-        plan.has_edges = true;
+        plan.edges = Edges::Evidence(lead);
         let tally = self.explore(self.claim, &plan);
         tally.decision_on_solutions(Agreement::Solutions(self.arrow))
     }
@@ -136,7 +147,7 @@ impl<'a> Search<'a> {
         let mut plan = Plan::with_edges(SOLVING_STYLES, self.effort);
         plan.spares = SOLVING_SPARES;
         let mut decision = Decision::Agrees(Agreement::AtSolutions);
-        for source in sources(self.arrow) {
+        for source in self.arrow.sources() {
             for alternative in alternatives(&self.claim.sides[*source]) {
                 let tally = self.explore(&narrowed(self.claim, alternative), &plan);
                 match tally.decision(self.effort, |_| Agreement::AtSolutions) {
@@ -167,7 +178,7 @@ impl<'a> Search<'a> {
             site.evaluator.truth(site.slots[1][0], TRUTH_BITS)?,
         ];
         let offends = |source: &&usize| truths[**source] && !truths[1 - **source];
-        match sources(self.arrow).iter().find(offends) {
+        match self.arrow.sources().iter().find(offends) {
             Some(source) => {
                 self.check_ties(site)?;
                 let values = truths.map(SideValue::Truth);
@@ -181,36 +192,27 @@ impl<'a> Search<'a> {
     /// The truth of a condition takes sides that overlap for equal, which a failure must not rest on.
     fn check_ties(&self, site: &mut Site) -> Evaluated<()> {
         for first in (2..self.exprs.len()).step_by(2) {
-            for (place, (left, right)) in
-                site.entry_pairs(first, first + 1)?.into_iter().enumerate()
-            {
-                let was_tie = match site.evaluator.value(left, TRUTH_BITS) {
-                    Ok(value) => site
-                        .evaluator
-                        .value(right, TRUTH_BITS)
-                        .is_ok_and(|other| value.sub(&other, TRUTH_BITS).contains_zero()),
-                    Err(_) => false,
-                };
-                if !was_tie {
-                    continue;
-                }
-                let is_known = match compare_exactly(&mut site.evaluator, left, right, TIE_BITS) {
-                    Comparison::Tie => true,
-                    Comparison::Same(_) => {
-                        let [own, other] = [first, first + 1].map(|side| {
-                            let entries = &site.lowered[side].entries;
-                            &entries[place % entries.len()]
-                        });
-                        tie::is_isolated(site, left, right)
-                            || tie::is_proved_zero(&(own - other), site, &self.claim.premises)
-                    }
-                    _ => false,
-                };
-                if !is_known {
+            let pairs = site.entry_pairs(first, first + 1)?;
+            let sides = [first, first + 1].map(|side| site.lowered[side].clone());
+            let differences = Tensor::zip(&sides, |pair| &pair[0] - &pair[1])?;
+            for ((left, right), difference) in pairs.into_iter().zip(&differences.entries) {
+                if self.is_doubtful_tie(site, [left, right], difference) {
                     return Err(NoValue::Unsettled(Unsettled::Tie));
                 }
             }
         }
         Ok(())
+    }
+
+    fn is_doubtful_tie(&self, site: &mut Site, sides: [Slot; 2], difference: &Expr) -> bool {
+        let overlap = match sides.map(|side| site.evaluator.value(side, TRUTH_BITS)) {
+            [Ok(left), Ok(right)] => left.sub(&right, TRUTH_BITS).contains_zero(),
+            _ => false,
+        };
+        overlap && match compare_exactly(&mut site.evaluator, sides[0], sides[1], TIE_BITS) {
+            Comparison::Tie => false,
+            Comparison::Same(_) => !tie::is_tie(site, sides, difference, &self.claim.premises),
+            _ => true,
+        }
     }
 }

@@ -12,11 +12,13 @@ mod witness;
 use fastrand::Rng;
 
 use compile::Compiled;
+
 use counts::Counter;
-pub use plan::{BASIC_STYLES, Plan};
+pub use plan::{BASIC_STYLES, Edges, Plan};
 pub use tally::Tally;
 pub use witness::Witness;
 
+use super::exact::{self, Exact};
 use super::{Effort, Failure, SideValue};
 use crate::core::{Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsupported, fingerprint};
 use crate::flint::Bits;
@@ -89,9 +91,19 @@ pub fn explore(
     let mut random = Rng::with_seed(fingerprint(&(&claim.sides, effort.seed)) as u64);
     let before = budget.left();
     explorer.sample(&counter, &mut random, budget);
-    if plan.has_edges && !explorer.tally.is_settled() {
-        let spent = before - budget.left();
-        edges::search(&mut explorer, &counter, effort, spent, budget);
+    let spent = before - budget.left();
+    let mut lead = match &plan.edges {
+        Edges::Evidence(lead) => lead.clone(),
+        Edges::Skipped | Edges::Checked => Vec::new(),
+    };
+    if plan.seeks_proof && !explorer.tally.is_settled() {
+        match exact::decide(claim, budget) {
+            Exact::Proved => explorer.tally.is_proved = true,
+            Exact::Open(values) => lead = values,
+        }
+    }
+    if !matches!(plan.edges, Edges::Skipped) && !explorer.tally.is_settled() {
+        edges::search(&mut explorer, &counter, &lead, effort, spent, budget);
     }
     if effort.simplifies && !explorer.tally.is_constant {
         explorer.simplify(&counter, &mut random, budget);

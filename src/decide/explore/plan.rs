@@ -54,10 +54,18 @@ pub struct Plan {
     pub spares: usize,
     /// The accuracy of integrals, series and limits.
     pub tolerance: Bits,
-    /// Whether to go on to the edges when no random point fails.
-    pub has_edges: bool,
-    /// Values at which the claim is suspected to fail, to be tried before the other edges.
-    pub lead: Vec<(Symbol, Value)>,
+    pub edges: Edges,
+    /// Whether to try to decide the claim exactly once no random point fails.
+    pub seeks_proof: bool,
+}
+
+/// What part the edges play, after the random points.
+pub enum Edges {
+    Skipped,
+    /// They may refute what the random points support.
+    Checked,
+    /// They are the evidence, as they alone solve an equation. These values are tried first.
+    Evidence(Vec<(Symbol, Value)>),
 }
 
 impl Plan {
@@ -72,15 +80,14 @@ impl Plan {
             styles,
             spares,
             tolerance,
-            has_edges: false,
-            lead: Vec::new(),
+            edges: Edges::Skipped, seeks_proof: false,
         }
     }
 
     /// The same, followed by the edges unless it is a screen.
     pub fn with_edges(styles: impl IntoIterator<Item = Style>, effort: Effort) -> Plan {
         Plan {
-            has_edges: !effort.is_screen,
+            edges: if effort.is_screen { Edges::Skipped } else { Edges::Checked },
             ..Plan::new(styles, effort)
         }
     }

@@ -14,6 +14,10 @@ use crate::numeric::{Evaluated, Tensor};
 /// Unremarkable entries are odd binary fractions of about 1.
 const NUMERATORS: Range<i64> = 40..220;
 const DENOMINATOR: i64 = 128;
+/// Reflections in small whole vectors keep the fractions of a rotation short.
+const LARGEST_NORMAL: i64 = 9;
+/// The work of one product of fractions.
+const PRODUCT_WORK: usize = 8;
 /// The factor by which a matrix is tiny, huge or nearly singular.
 const EXTREME_FACTOR: i64 = 1 << 12;
 
@@ -48,6 +52,11 @@ impl MatrixChoice<'_> {
             self.unit_triangle().transposed()
         };
         left.times(&diagonal)?.times(&right)
+    }
+
+    pub(super) fn work(&self) -> i64 {
+        let products = if self.properties.is_orthogonal { 2 + self.size } else { 2 };
+        (PRODUCT_WORK * products * self.size.pow(3)) as i64
     }
 
     /// An entry of the diagonal.
@@ -90,7 +99,9 @@ impl MatrixChoice<'_> {
     fn rotation(&mut self) -> Evaluated<Tensor> {
         let mut rotation = Tensor::identity(self.size);
         for _ in 0..self.size / 2 * 2 {
-            let normal: Vec<Expr> = (0..self.size).map(|_| self.entry()).collect();
+            let largest = if self.style.is_round() { 2 } else { LARGEST_NORMAL };
+            let mut part = || Expr::integer(self.random.i64(1..=largest) * if self.random.bool() { 1 } else { -1 });
+            let normal: Vec<Expr> = (0..self.size).map(|_| part()).collect();
             let scale = Expr::integer(-2) / Expr::sum(normal.iter().map(|part| part.powi(2)));
             let reflection = Tensor::from_fn(self.size, self.size, |row, column| {
                 Expr::integer((row == column).into()) + &scale * &normal[row] * &normal[column]

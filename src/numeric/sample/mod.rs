@@ -12,8 +12,7 @@ use std::cell::Cell;
 
 use fastrand::Rng;
 
-use conditions::domain_of;
-pub use conditions::{conjuncts, is_linear};
+pub use conditions::{conjuncts, domain_of, is_linear};
 pub use interval::Interval;
 use matrix::MatrixChoice;
 use solve::solve;
@@ -229,7 +228,8 @@ impl Sampler {
                 properties: matrix.properties,
                 prefers_positive: self.prefers_positive,
             };
-            for (entry, input) in choice.matrix()?.entries.iter().zip(&matrix.inputs) {
+            evaluator.budget.spend(choice.work(), Work::Sampling)?;
+for (entry, input) in choice.matrix()?.entries.iter().zip(&matrix.inputs) {
                 let entry = entry.as_number().ok_or(NoValue::Imprecise)?;
                 if let Some(input) = input {
                     evaluator.set(*input, Value::Exact(entry.clone()));

@@ -9,7 +9,7 @@ use crate::numeric::Interval;
 const FIRST_ORDINARY: f64 = 0.021;
 const LAST_ORDINARY: f64 = 20.0;
 const ORDINARY_RATIO: f64 = 1.19;
-/// Beyond them the grid reaches at least so far, and past the square of every number written.
+/// Beyond them the grid reaches at least so far, and past the square of every number written and of its reciprocal.
 const SMALLEST: f64 = 1e-9;
 const LARGEST: f64 = 1e6;
 /// It takes so many steps to get there, downwards and upwards.
@@ -48,8 +48,8 @@ fn magnitudes(landmarks: &[f64]) -> Vec<f64> {
     let squares = landmarks
         .iter()
         .map(|landmark| landmark.clamp(EXTREME.recip(), EXTREME).powi(2));
-    let smallest = squares.clone().fold(SMALLEST, f64::min);
-    let largest = squares.fold(LARGEST, f64::max);
+    let scales = squares.flat_map(|square| [square, square.recip()]);
+let smallest = scales.clone().fold(SMALLEST, f64::min); let largest = scales.fold(LARGEST, f64::max);
     let ordinary = std::iter::successors(Some(FIRST_ORDINARY), |last| Some(last * ORDINARY_RATIO));
     let outward = |from: f64, to: f64, steps: i32| {
         (1..=steps).map(move |step| from * (to / from).powf(f64::from(step) / f64::from(steps)))

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::borders::Border;
 use super::grid::grid;
 use super::{Borders, Compiled, Nature};
-use crate::core::{Expr, IndexSet, Symbol};
+use crate::core::{Expr, IndexSet, Sort, Symbol};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Evaluator, Interval, Value, is_linear, zeros};
 use crate::rational::Rational;
@@ -76,6 +76,9 @@ impl Line<'_> {
         let mut stops: Vec<Value> = marks.collect();
         stops.extend(self.between(&stops).into_iter().map(Value::Exact));
         stops.sort_by(|a, b| a.to_f64().abs().total_cmp(&b.to_f64().abs()));
+        if self.symbol().sort() == Sort::Complex {
+            stops.extend(imaginary_stops());
+        }
         stops
     }
 
@@ -130,7 +133,7 @@ impl Line<'_> {
             return Vec::new();
         };
         let root = at_zero.div(&at_zero.sub(&at_one, ROOT_BITS), ROOT_BITS);
-        let is_complex = self.symbol().sort() == crate::core::Sort::Complex;
+        let is_complex = self.symbol().sort() == Sort::Complex;
         if root.is_finite() && (root.is_real() || is_complex) {
             vec![Value::recognised(root)]
         } else {
@@ -193,6 +196,14 @@ impl Line<'_> {
         stops.retain(|stop| (lower..=upper).contains(stop));
         stops
     }
+}
+
+/// The imaginary unit, and where the exponential has turned by a half and by a whole.
+fn imaginary_stops() -> impl Iterator<Item = Value> {
+    let half_turn = Ball::pi(ROOT_BITS).mul(&Ball::imaginary_unit(), ROOT_BITS);
+    let turns = [half_turn.neg(), half_turn.shifted(1), half_turn].map(Value::Near);
+    let units = [1, -1].map(|sign| Value::Complex(Rational::ZERO, sign.into()));
+    units.into_iter().chain(turns)
 }
 
 fn inside(gap: Interval) -> f64 {

@@ -18,9 +18,9 @@ use borders::Borders;
 use line::{Line, Reach};
 
 use super::compile::landmarks;
-use super::{Compiled, Counter, Explorer, Outcome, Stage};
-use crate::core::{Comparator, Expr, Goal, Head, NoValue, Work};
-use crate::decide::Effort;
+use super::{Compiled, Counter, Edges, Explorer, Outcome, Stage};
+use crate::core::{Comparator, Expr, Goal, NoValue, Sort, Symbol, Work};
+use crate::decide::{Effort, has_branches};
 use crate::numeric::{Budget, Evaluated, Evaluator, Style, Value};
 use crate::rational::Rational;
 
@@ -37,11 +37,10 @@ const MOST_SCREEN_LINES: usize = 2;
 /// singular ones that point in the right directions, as about one in four do.
 const NEARLY_SINGULAR_POINTS: usize = 24;
 
-/// Tries the edges, given the work that the random points took.
+/// Tries the values of the lead and then the edges, given the work that the random points took.
 pub(super) fn search(
     explorer: &mut Explorer,
-    counter: &Counter,
-    effort: Effort,
+    counter: &Counter, lead: &[(Symbol, Value)], effort: Effort,
     spent: i64,
     budget: &Budget,
 ) {
@@ -56,23 +55,22 @@ pub(super) fn search(
     let Ok(typical) = counter.draw(&mut search.random, Style::Brief, budget) else {
         return;
     };
-    // The edges alone find the solutions of an equation. Any other claim has its evidence already,
-    // and leaves half of the budget to those after it.
-    let is_arrow = matches!(search.explorer.claim.goal, Goal::Arrow(_));
+    // A claim that has its evidence already leaves half of the budget to those after it.
+let are_evidence = matches!(search.explorer.plan.edges, Edges::Evidence(_));
     let allowance = |budget: &Budget| {
-        if is_arrow {
+        if are_evidence {
             budget.left()
         } else {
             (BASE_WORK + WORK_MULTIPLE * spent).min(budget.left() / 2)
         }
     };
-    _ = budget.share(allowance(budget), |budget| search.values(&typical, budget));
+    _ = budget.share(allowance(budget), |budget| search.values(&typical, lead, budget));
     if search.explorer.tally.failure.is_none() && !effort.is_screen {
         _ = budget.share(allowance(budget), |budget| {
             search.sizes(counter, &typical, budget)
         });
     }
-    if is_arrow && budget.left() <= 0 {
+    if are_evidence && budget.left() <= 0 {
         search
             .explorer
             .tally
@@ -96,16 +94,11 @@ enum Nature {
 
 impl Nature {
     fn of(explorer: &Explorer) -> Nature {
-        let premises = &explorer.claim.premises;
-        let has_branches = |condition: &Expr| {
-            condition.has(&Head::Or) || condition.has(&Head::Compare(Comparator::Equal))
-        };
         match explorer.claim.goal {
             Goal::Arrow(_) => Nature::Relation,
             _ if explorer.has(Expr::is_infinite_process) => Nature::Process,
             Goal::Ordered(_) => Nature::Relation,
-            _ if explorer.has(|part| part.may_branch(premises.is_complex)) => Nature::Piecewise,
-            _ if premises.conditions.iter().any(has_branches) => Nature::Piecewise,
+            _ if has_branches(explorer.claim) => Nature::Piecewise,
             _ => Nature::Analytic,
         }
     }
@@ -145,11 +138,10 @@ struct Search<'a, 'b> {
 
 impl Search<'_, '_> {
     /// The edges among the values, at typical lengths and sizes.
-    fn values(&mut self, counts: &[i64], budget: &Budget) -> ControlFlow<()> {
+    fn values(&mut self, counts: &[i64], lead: &[(Symbol, Value)],, budget: &Budget) -> ControlFlow<()> {
         let premises = &self.explorer.claim.premises;
-        let is_whole_input = |symbol: &crate::core::Symbol| {
-            symbol.sort() == crate::core::Sort::Integer && !premises.counts.contains(symbol)
-        };
+        let is_whole_input =
+            |symbol: &Symbol| symbol.sort() == Sort::Integer && !premises.counts.contains(symbol);
         if self.nature == Nature::Analytic && !premises.symbols.iter().any(is_whole_input) {
             return Continue(());
         }
@@ -157,7 +149,7 @@ impl Search<'_, '_> {
             return Continue(());
         };
         let borders = Borders::of(&mut compiled, &self.explorer.claim.goal, self.nature);
-        self.follow_lead(&compiled, budget)?;
+        self.follow_lead(&compiled, lead, budget)?;
         self.corners(&compiled, budget)?;
         // With one variable, every base lies on the same line.
         let is_one_enough = self.is_screen || compiled.program.inputs.len() == 1;
@@ -172,9 +164,7 @@ impl Search<'_, '_> {
         Continue(())
     }
 
-    fn follow_lead(&mut self, compiled: &Compiled, budget: &Budget) -> ControlFlow<()> {
-        let lead = self.explorer.plan.lead.iter();
-        let changes: Vec<_> = lead
+    fn follow_lead(&mut self, compiled: &Compiled, lead: &[(Symbol, Value)], budget: &Budget) -> ControlFlow<()> { let changes: Vec<_> = lead.iter()
             .filter_map(|(symbol, value)| Some((compiled.program.input(symbol)?, value.clone())))
             .collect();
         if changes.is_empty() {
