@@ -96,7 +96,10 @@ pub fn compare_exactly(
     let comparison = compare(evaluator, left, right, wanted);
     if !matches!(
         comparison,
-        Comparison::Same(_) | Comparison::Unknown(NoValue::Imprecise | NoValue::Unsettled(Unsettled::TooFewDigits))) { return comparison;
+        Comparison::Same(_)
+            | Comparison::Unknown(NoValue::Imprecise | NoValue::Unsettled(Unsettled::TooFewDigits))
+    ) {
+        return comparison;
     }
     if left == right && matches!(comparison, Comparison::Same(_)) {
         return Comparison::Tie;

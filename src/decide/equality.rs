@@ -53,8 +53,10 @@ pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision
     let tally = explore(claim, &claim.sides, &plan, effort, budget, &mut |site| {
         test.at(site).unwrap_or_else(Finding::Skipped)
     });
-    if tally.is_proved { return witnessed(claim, effort, budget); }
-let decision = tally.decision(effort, |tally| agreement(claim, tally));
+    if tally.is_proved {
+        return witnessed(claim, effort, budget);
+    }
+    let decision = tally.decision(effort, |tally| agreement(claim, tally));
     match decision {
         Decision::Undecided(NoValue::Unsettled(Unsettled::NoAdmissiblePoint)) => decision,
         Decision::Undecided(_) => match early_proof.unwrap_or_else(|| prove(claim, budget)) {

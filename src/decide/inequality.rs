@@ -5,10 +5,12 @@ use std::cmp::Ordering;
 use super::compare::{Comparison, bits_for, compare_exactly, side_value};
 
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
+use super::tie::Pair;
 use super::witnessed::witnessed;
-use super::{Decision, Effort, Failure, SideValue, has_process, tie};
+use super::{Decision, Effort, Failure, SideValue, has_process};
 use crate::core::{
-    Agreement, Builtin, Claim, Comparator, Expr, Head, FailureKind, IndexSet, NoValue, Sort, Unsettled, Unsupported,
+    Agreement, Builtin, Claim, Comparator, Expr, FailureKind, Head, IndexSet, NoValue, Sort,
+    Unsettled, Unsupported,
 };
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Slot, Style};
@@ -54,8 +56,10 @@ pub(super) fn decide(
     let tally = explore(claim, &claim.sides, &plan, effort, budget, &mut |site| {
         test.at(site).unwrap_or_else(Finding::Skipped)
     });
-    if tally.is_proved { return witnessed(claim, effort, budget); }
-if tally.holds_as_constant() && test.is_certain {
+    if tally.is_proved {
+        return witnessed(claim, effort, budget);
+    }
+    if tally.holds_as_constant() && test.is_certain {
         return Decision::Proved;
     }
     let decision = tally.decision(effort, |tally| Agreement::Ordered(tally.points()));
@@ -102,13 +106,21 @@ fn seek_equality(test: &mut Test, effort: Effort, budget: &Budget) -> Option<Box
     };
     let mut narrowed = claim.clone();
     let is_zero = |expr: &Expr| expr.compare(Comparator::Equal, &Expr::integer(0));
-    narrowed.premises.conditions.extend(vanishing.iter().map(is_zero));
+    narrowed
+        .premises
+        .conditions
+        .extend(vanishing.iter().map(is_zero));
     let mut plan = Plan::new([Style::Mixed, Style::Large], effort);
     plan.spares = 0;
     let tally = budget.share(WORK, |budget| {
-        explore(&narrowed, &claim.sides, &plan, effort, budget, &mut |site| {
-            test.at(site).unwrap_or_else(Finding::Skipped)
-        })
+        explore(
+            &narrowed,
+            &claim.sides,
+            &plan,
+            effort,
+            budget,
+            &mut |site| test.at(site).unwrap_or_else(Finding::Skipped),
+        )
     });
     tally.failure
 }
@@ -122,7 +134,9 @@ fn squared_terms(sum: &Expr) -> Option<Vec<Expr>> {
         _ => None,
     };
     let terms = sum.terms().iter();
-    terms.map(|term| term.factors().iter().find_map(squared)).collect()
+    terms
+        .map(|term| term.factors().iter().find_map(squared))
+        .collect()
 }
 
 /// The comparison of the sides at a point, and what the points so far have shown.
@@ -195,18 +209,24 @@ impl Test<'_> {
     fn may_meet_at_whole_numbers(&self) -> bool {
         let symbols = (&self.claim.sides[0] - &self.claim.sides[1]).free_symbols();
         let wholes = symbols.iter().filter(|own| own.sort() == Sort::Integer);
-        self.orders.contains(&Ordering::Less) && self.orders.contains(&Ordering::Greater) && wholes.count() > 1
+        self.orders.contains(&Ordering::Less)
+            && self.orders.contains(&Ordering::Greater)
+            && wholes.count() > 1
     }
 
     /// Whether sides that overlap are known to be equal.
     fn is_tie(&mut self, site: &mut Site, left: Slot, right: Slot) -> bool {
-        let difference = &site.lowered[0].entries[0] - &site.lowered[1].entries[0];
-        if tie::is_tie(site, [left, right], &difference, &self.claim.premises) {
+        let pair = Pair {
+            exprs: [0, 1].map(|side| site.lowered[side].entries[0].clone()),
+            slots: [left, right],
+        };
+        if pair.is_tie(site, &self.claim.premises) {
             return true;
         }
         let mut sizes = site.evaluator.inputs().iter().map(|own| own.to_f64().abs());
         let is_ordinary = |size: f64| (ORDINARY_SIZE.recip()..=ORDINARY_SIZE).contains(&size);
-        self.has_ordinary_tie |= sizes.all(|size| size == 0.0 || is_ordinary(size));
+        self.has_ordinary_tie |=
+            !site.is_edge && sizes.all(|size| size == 0.0 || is_ordinary(size));
         false
     }
 }

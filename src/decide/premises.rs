@@ -69,4 +69,3 @@ fn connected(instances: Vec<Expr>, mut known: IndexSet<Symbol>) -> Vec<Expr> {
         }
     }
 }
-

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::compare::{Comparison, compare};
+use itertools::iproduct;
+
+use super::compare::{Comparison, compare, compare_exactly};
 use super::explore::{Site, at_exact_values};
-use crate::core::{Expr, Premises, Work};
+use crate::core::{Expr, Head, Premises, Work};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Slot, Value};
 use crate::symbolic::Normaliser;
@@ -14,64 +16,116 @@ const NUDGE_BITS: Bits = 8;
 /// Over such a nudge, a gap that merely fades grows by a bit or two, and one that has a zero by
 /// nearly all the bits of the precision.
 const ISOLATION_BITS: Bits = 48;
-const BITS: Bits = 256;
+/// The precision at which a condition takes sides that still overlap for equal.
+const BITS: Bits = 400;
+/// A tie at a root is checked to about half of the root's bits.
+const TIE_BITS: Bits = 120;
 /// The sizes of a variable at which no function of it has come invisibly close to its limit.
-const MODEST: RangeInclusive<f64> = 1e-6..=1e3;
+const MODEST: RangeInclusive<f64> = 1e-6..=1e2;
 /// The most variables that are nudged.
 const MOST_NUDGED: usize = 8;
 
-/// Whether sides that overlap at this point are known to be equal, given their lowered difference.
-pub(super) fn is_tie(site: &mut Site, sides: [Slot; 2], difference: &Expr, premises: &Premises) -> bool {
-    is_isolated(site, sides) || is_proved_zero(difference, site, premises)
+/// Two values, as lowered and as compiled.
+pub(super) struct Pair {
+    pub exprs: [Expr; 2],
+    pub slots: [Slot; 2],
 }
 
-/// Whether the normal form shows a difference to be zero at this point.
-fn is_proved_zero(difference: &Expr, site: &Site, premises: &Premises) -> bool {
-    let values = site.inputs.iter().zip(site.evaluator.inputs());
-    let difference = at_exact_values(difference, values);
-    let mut normaliser = Normaliser::new(premises, &[]);
-    let is_zero = normaliser.is_zero(&difference) && !normaliser.has_open_process;
-    site.budget.spend(normaliser.work(), Work::Algebra).is_ok() && is_zero
-}
+impl Pair {
+    /// Whether the values, which overlap at this point, are known to be equal.
+    pub(super) fn is_tie(&self, site: &mut Site, premises: &Premises) -> bool {
+        self.is_isolated(site) || self.is_proved_equal(site, premises)
+    }
 
-/// Whether the gap, which is invisible here, is plain a short way off: the values cross or touch.
-/// So it is at a root that can only be enclosed, such as π/2.
-fn is_isolated(site: &mut Site, [left, right]: [Slot; 2]) -> bool {
-    let evaluator = &mut site.evaluator;
-    let [Ok(here), Ok(there)] = [left, right].map(|side| evaluator.value(side, BITS)) else {
-        return false;
-    };
-    let blur = here.sub(&there, BITS).size();
-    let point = evaluator.inputs().to_vec();
-    let is_modest = |value: &Value| value.to_f64() == 0.0 || MODEST.contains(&value.to_f64().abs());
-    let extreme: Vec<usize> = (0..point.len())
-        .filter(|input| !is_modest(&point[*input]))
-        .collect();
-    // With an extreme variable that stays put, some other factor could be all that crosses.
-    let nudged: Vec<usize> = match extreme.len() {
-        0 => (0..point.len().min(MOST_NUDGED)).collect(),
-        1 => extreme,
-        _ => return false,
-    };
-    let is_isolated = itertools::iproduct!(nudged, [1, -1]).any(|(input, sign)| {
-        evaluator.set_all(&point);
-        let is_whole = site.sampler.is_whole(input);
-        evaluator.set(input, nudge(&point[input], sign, is_whole));
-        match compare(evaluator, left, right, ISOLATION_BITS) {
-            Comparison::Apart(left, right) => left.sub(&right, BITS).size() > blur + ISOLATION_BITS,
-            _ => false,
+    /// Whether a condition on the values may take them for equal, though they are not known to be.
+    /// Only a transcendental function comes invisibly close to its limit.
+    pub(super) fn is_doubtful(&self, site: &mut Site, premises: &Premises) -> bool {
+        let may_fade = |part: &Expr| match part.parts() {
+            (Head::Pow, [_, exponent]) => exponent.as_number().is_none(),
+            (head, _) => matches!(head, Head::Call(_)) || part.is_infinite_process(),
+        };
+        if !self.exprs.iter().any(|expr| expr.any(may_fade))
+            || !self.gap(site).is_some_and(|gap| gap.contains_zero())
+        {
+            return false;
         }
-    });
-    evaluator.set_all(&point);
-    is_isolated
+        let [left, right] = self.slots;
+        match compare_exactly(&mut site.evaluator, left, right, TIE_BITS) {
+            Comparison::Tie => false,
+            Comparison::Same(_) => !self.is_tie(site, premises),
+            _ => true,
+        }
+    }
+
+    fn gap(&self, site: &mut Site) -> Option<Ball> {
+        let [left, right] = self.slots.map(|slot| site.evaluator.value(slot, BITS).ok());
+        Some(left?.sub(&right?, BITS))
+    }
+
+    fn is_proved_equal(&self, site: &Site, premises: &Premises) -> bool {
+        let values = site.inputs.iter().zip(site.evaluator.inputs());
+        let difference = at_exact_values(&(&self.exprs[0] - &self.exprs[1]), values);
+        let mut normaliser = Normaliser::new(premises, &[]);
+        let is_zero = normaliser.is_zero(&difference) && !normaliser.has_open_process;
+        site.budget.spend(normaliser.work(), Work::Algebra).is_ok() && is_zero
+    }
+
+    /// Whether the gap, which is invisible here, is plain a short way off: the values cross or touch.
+    /// So it is at a root that can only be enclosed, such as π/2.
+    fn is_isolated(&self, site: &mut Site) -> bool {
+        let Some(blur) = self.gap(site).map(|gap| gap.size()) else {
+            return false;
+        };
+        let point = site.evaluator.inputs().to_vec();
+        let nudged = self.inputs_to_nudge(site);
+        let [left, right] = self.slots;
+        let evaluator = &mut site.evaluator;
+        let is_isolated = iproduct!(nudged, [1, -1]).any(|(input, sign)| {
+            evaluator.set_all(&point);
+            evaluator.set(
+                input,
+                nudge(&point[input], sign, site.sampler.is_whole(input)),
+            );
+            match compare(evaluator, left, right, ISOLATION_BITS) {
+                Comparison::Apart(left, right) => {
+                    left.sub(&right, BITS).size() > blur + ISOLATION_BITS
+                }
+                _ => false,
+            }
+        });
+        evaluator.set_all(&point);
+        is_isolated
+    }
+
+    /// While an extreme variable stays put, a gap that it has made invisible would go unnoticed.
+    fn inputs_to_nudge(&self, site: &Site) -> Vec<usize> {
+        let occurs = |input: &usize| {
+            let mut exprs = self.exprs.iter();
+            exprs.any(|expr| expr.depends_on(&site.inputs[*input]))
+        };
+        let is_modest = |input: &usize| {
+            let size = site.evaluator.inputs()[*input].to_f64().abs();
+            size == 0.0 || MODEST.contains(&size)
+        };
+        let inputs = (0..site.inputs.len()).filter(occurs);
+        let (mut modest, extreme): (Vec<_>, Vec<_>) = inputs.partition(is_modest);
+        modest.truncate(MOST_NUDGED);
+        match extreme.len() {
+            0 => modest,
+            1 => extreme,
+            _ => Vec::new(),
+        }
+    }
 }
 
 fn nudge(value: &Value, sign: i64, is_whole: bool) -> Value {
     let ball = value.ball(BITS);
-    let size = match value {
-        _ if is_whole => 0,
-        _ if ball.contains_zero() => -NUDGE_BITS,
-        _ => ball.size() - NUDGE_BITS,
+    let size = if is_whole {
+        0
+    } else if ball.contains_zero() {
+        -NUDGE_BITS
+    } else {
+        ball.size() - NUDGE_BITS
     };
     Value::Near(ball.add(&Ball::integer(sign).shifted(size), BITS).middle())
 }

@@ -7,20 +7,18 @@
 mod listing;
 mod rescaling;
 
-use super::compare::{Comparison, compare_exactly};
 use super::exact::{self, Exact};
 use super::explore::{BASIC_STYLES, Edges, Finding, Plan, Site, Tally, explore};
 use super::witnessed::witnessed;
-use super::{Decision, Effort, SideValue, tie};
+use super::{Decision, Effort, SideValue};
 use crate::core::{
     Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Head, NoValue, Symbol, Unsettled,
 };
 use crate::flint::Bits;
-use crate::numeric::{Budget, Evaluated, Slot, Style, Tensor, Value};
+use crate::numeric::{Budget, Evaluated, Style, Value};
 
 const TRUTH_BITS: Bits = 128;
-/// A tie at a root is checked to about half of the root's bits.
-const TIE_BITS: Bits = 120;
+
 /// The starting points for solving a system. Large complex ones reach the roots off the real line.
 const SOLVING_STYLES: [Style; 5] = [
     Style::Mixed,
@@ -38,7 +36,12 @@ pub(super) fn decide(claim: &Claim, arrow: Arrow, effort: Effort, budget: &Budge
     if rescaling::is_rescaling(claim) {
         return witnessed(claim, effort, budget);
     }
-    let search = Search::new(claim, arrow, effort, budget);
+    let search = Search {
+        claim,
+        arrow,
+        effort,
+        budget,
+    };
     // Most claims that are screened fail at the first solution found.
     let screened = effort.is_screen.then(|| search.numerically());
     if let Some(decided @ (Decision::Fails(_) | Decision::Agrees(_))) = screened {
@@ -74,8 +77,6 @@ fn alternatives(condition: &Expr) -> &[Expr] {
     }
 }
 
-
-
 /// The failure of an arrow at a point where this side holds and the other does not.
 fn offence(source: usize) -> FailureKind {
     [FailureKind::SolutionLost, FailureKind::SolutionGained][source]
@@ -93,30 +94,9 @@ struct Search<'a> {
     arrow: Arrow,
     effort: Effort,
     budget: &'a Budget,
-    /// The two conditions, and then the two sides of each comparison in them.
-    exprs: Vec<Expr>,
 }
 
-impl<'a> Search<'a> {
-    fn new(claim: &'a Claim, arrow: Arrow, effort: Effort, budget: &'a Budget) -> Search<'a> {
-        let mut exprs = claim.sides.to_vec();
-        for side in &claim.sides {
-            side.visit(&mut |part| {
-                if matches!(part.head(), Head::Compare(_)) {
-                    exprs.extend_from_slice(part.args());
-                }
-                matches!(part.head(), Head::And | Head::Or)
-            });
-        }
-        Search {
-            claim,
-            arrow,
-            effort,
-            budget,
-            exprs,
-        }
-    }
-
+impl Search<'_> {
     fn numerically(&self) -> Decision {
         let premises = &self.claim.premises;
         if premises.has_matrices() || self.claim.sides.iter().any(is_system) {
@@ -164,7 +144,7 @@ impl<'a> Search<'a> {
         let mut test = |site: &mut Site| self.test(site).unwrap_or_else(Finding::Skipped);
         explore(
             claim,
-            &self.exprs,
+            &claim.sides,
             plan,
             self.effort,
             self.budget,
@@ -180,39 +160,11 @@ impl<'a> Search<'a> {
         let offends = |source: &&usize| truths[**source] && !truths[1 - **source];
         match self.arrow.sources().iter().find(offends) {
             Some(source) => {
-                self.check_ties(site)?;
                 let values = truths.map(SideValue::Truth);
                 Ok(Finding::Fails(offence(*source), values))
             }
             None if truths.contains(&true) => Ok(Finding::Holds(0)),
             None => Err(NoValue::Unsettled(Unsettled::NoSolution)),
-        }
-    }
-
-    /// The truth of a condition takes sides that overlap for equal, which a failure must not rest on.
-    fn check_ties(&self, site: &mut Site) -> Evaluated<()> {
-        for first in (2..self.exprs.len()).step_by(2) {
-            let pairs = site.entry_pairs(first, first + 1)?;
-            let sides = [first, first + 1].map(|side| site.lowered[side].clone());
-            let differences = Tensor::zip(&sides, |pair| &pair[0] - &pair[1])?;
-            for ((left, right), difference) in pairs.into_iter().zip(&differences.entries) {
-                if self.is_doubtful_tie(site, [left, right], difference) {
-                    return Err(NoValue::Unsettled(Unsettled::Tie));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn is_doubtful_tie(&self, site: &mut Site, sides: [Slot; 2], difference: &Expr) -> bool {
-        let overlap = match sides.map(|side| site.evaluator.value(side, TRUTH_BITS)) {
-            [Ok(left), Ok(right)] => left.sub(&right, TRUTH_BITS).contains_zero(),
-            _ => false,
-        };
-        overlap && match compare_exactly(&mut site.evaluator, sides[0], sides[1], TIE_BITS) {
-            Comparison::Tie => false,
-            Comparison::Same(_) => !tie::is_tie(site, sides, difference, &self.claim.premises),
-            _ => true,
         }
     }
 }

@@ -87,8 +87,8 @@ fn attempt(claim: &Claim, budget: &Budget) -> Option<Exact> {
         return None;
     }
     let inputs = Vec::from_iter(symbols.iter().cloned());
-let conditions = lowered_conditions(&mut lowerer, &claim.premises, &inputs).ok()?;
-let mut is_proved = true;
+    let conditions = lowered_conditions(&mut lowerer, &claim.premises, &inputs).ok()?;
+    let mut is_proved = true;
     for (source, goal) in implications(claim, &sides)? {
         let mut translator = Translator::new(claim.premises.is_complex);
         let mut parts = vec![

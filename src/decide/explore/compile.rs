@@ -1,14 +1,14 @@
 //! A claim and all its premises, lowered and compiled for one choice of lengths and sizes.
 
 use super::{Site, Witness};
-use crate::core::{Claim, Expr, IndexSet, NoValue, Symbol, Work};
+use crate::core::{Claim, Expr, Head, IndexSet, NoValue, Symbol, Work};
 use crate::decide::premises::lowered_conditions;
+use crate::decide::tie::Pair;
 use crate::numeric::{
     Budget, Evaluated, Evaluator, Lowerer, Program, Sampler, SizedMatrix, Slot, Tensor, Value,
 };
 use crate::rational::Rational;
 use crate::theory::Lowering;
-
 
 pub(super) struct Compiled {
     pub program: Program,
@@ -17,6 +17,8 @@ pub(super) struct Compiled {
     pub slots: Vec<Vec<Slot>>,
     pub conditions: Vec<Expr>,
     pub matrices: Vec<SizedMatrix>,
+    /// What the conditions compare, among the premises and the expressions.
+    pub compared: Vec<Pair>,
     counts: Vec<(Symbol, i64)>,
     model_seed: u64,
 }
@@ -43,6 +45,13 @@ impl Compiled {
         let matrices = lowerer.matrices;
         let landmarks = landmarks(exprs).iter().map(Rational::to_f64).collect();
         let sampler = Sampler::new(&mut program, premises, &conditions, &matrices, landmarks)?;
+        let mut compared = Vec::new();
+        for condition in conditions
+            .iter()
+            .chain(lowered.iter().map(|own| &own.entries[0]))
+        {
+            add_compared(&mut program, condition, &mut compared)?;
+        }
         budget.spend(program.cost(), Work::Lowering)?;
         Ok(Compiled {
             program,
@@ -51,6 +60,7 @@ impl Compiled {
             slots,
             conditions,
             matrices,
+            compared,
             counts,
             model_seed,
         })
@@ -107,6 +117,26 @@ pub(super) fn add_entries(program: &mut Program, tensor: &Tensor) -> Evaluated<V
     slots.collect()
 }
 
+fn add_compared(
+    program: &mut Program,
+    condition: &Expr,
+    compared: &mut Vec<Pair>,
+) -> Evaluated<()> {
+    match condition.parts() {
+        (Head::Compare(_), [left, right]) => compared.push(Pair {
+            exprs: [left.clone(), right.clone()],
+            slots: [program.add(left)?, program.add(right)?],
+        }),
+        (Head::And | Head::Or, parts) => {
+            for part in parts {
+                add_compared(program, part, compared)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
 /// The magnitudes of the numbers written, but for those that nearly every formula has.
 pub(super) fn landmarks(exprs: &[Expr]) -> IndexSet<Rational> {
     let commonplace = [Rational::ZERO, Rational::new(1, 2), Rational::ONE, 2.into()];
@@ -124,4 +154,3 @@ pub(super) fn landmarks(exprs: &[Expr]) -> IndexSet<Rational> {
     }
     landmarks
 }
-

@@ -20,7 +20,9 @@ pub use witness::Witness;
 
 use super::exact::{self, Exact};
 use super::{Effort, Failure, SideValue};
-use crate::core::{Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsupported, fingerprint};
+use crate::core::{
+    Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsettled, Unsupported, fingerprint,
+};
 use crate::flint::Bits;
 use crate::numeric::{Budget, Evaluated, Evaluator, Sampler, Slot, Style, Tensor, Value};
 
@@ -205,11 +207,17 @@ impl Explorer<'_> {
             Finding::Holds(bits) => Outcome::Holds(bits),
             Finding::Skipped(why) => Outcome::Skipped(why),
             Finding::Fails(kind, values) => {
+                let is_estimated = site.evaluator.is_estimated;
+                // A condition may seem to hold, or to fail, only because a gap is too small to see.
+                let mut compared = compiled.compared.iter();
+                if compared.any(|pair| pair.is_doubtful(&mut site, &self.claim.premises)) {
+                    return Outcome::Skipped(NoValue::Unsettled(Unsettled::Tie));
+                }
                 let witness = compiled.witness(site.evaluator.inputs());
                 Outcome::Fails(Box::new(Failure {
                     kind,
                     values,
-                    is_estimated: site.evaluator.is_estimated,
+                    is_estimated,
                     example: witness.clone(),
                     witness,
                     held_elsewhere: self.tally.held + self.tally.held_at_edges > 0,

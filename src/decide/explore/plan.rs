@@ -80,14 +80,19 @@ impl Plan {
             styles,
             spares,
             tolerance,
-            edges: Edges::Skipped, seeks_proof: false,
+            edges: Edges::Skipped,
+            seeks_proof: false,
         }
     }
 
     /// The same, followed by the edges unless it is a screen.
     pub fn with_edges(styles: impl IntoIterator<Item = Style>, effort: Effort) -> Plan {
         Plan {
-            edges: if effort.is_screen { Edges::Skipped } else { Edges::Checked },
+            edges: if effort.is_screen {
+                Edges::Skipped
+            } else {
+                Edges::Checked
+            },
             ..Plan::new(styles, effort)
         }
     }

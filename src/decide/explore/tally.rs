@@ -22,8 +22,9 @@ pub struct Tally {
     pub why: Option<NoValue>,
     /// Whether there was nothing to vary, so that one point settles it.
     pub is_constant: bool,
-/// Whether the claim was proved exactly, wherever it applies.
-pub is_proved: bool, }
+    /// Whether the claim was proved exactly, wherever it applies.
+    pub is_proved: bool,
+}
 
 impl Tally {
     /// The decision, given how to describe agreement.
@@ -66,7 +67,9 @@ impl Tally {
     /// Whether no further point could change the decision.
     pub(super) fn is_settled(&self) -> bool {
         let has_outcome = self.held > 0 || self.why.is_some();
-        self.failure.is_some() || self.is_proved || (self.is_constant && has_outcome)
+        self.failure.is_some()
+            || self.is_proved
+            || (self.is_constant && has_outcome)
             || matches!(self.why, Some(NoValue::Unsupported(_)))
     }
 

@@ -55,7 +55,11 @@ impl MatrixChoice<'_> {
     }
 
     pub(super) fn work(&self) -> i64 {
-        let products = if self.properties.is_orthogonal { 2 + self.size } else { 2 };
+        let products = if self.properties.is_orthogonal {
+            2 + self.size
+        } else {
+            2
+        };
         (PRODUCT_WORK * products * self.size.pow(3)) as i64
     }
 
@@ -99,8 +103,16 @@ impl MatrixChoice<'_> {
     fn rotation(&mut self) -> Evaluated<Tensor> {
         let mut rotation = Tensor::identity(self.size);
         for _ in 0..self.size / 2 * 2 {
-            let largest = if self.style.is_round() { 2 } else { LARGEST_NORMAL };
-            let mut part = || Expr::integer(self.random.i64(1..=largest) * if self.random.bool() { 1 } else { -1 });
+            let largest = if self.style.is_round() {
+                2
+            } else {
+                LARGEST_NORMAL
+            };
+            let mut part = || {
+                Expr::integer(
+                    self.random.i64(1..=largest) * if self.random.bool() { 1 } else { -1 },
+                )
+            };
             let normal: Vec<Expr> = (0..self.size).map(|_| part()).collect();
             let scale = Expr::integer(-2) / Expr::sum(normal.iter().map(|part| part.powi(2)));
             let reflection = Tensor::from_fn(self.size, self.size, |row, column| {

@@ -30,6 +30,12 @@ impl Borders {
                 expr.visit(&mut |part| found.within(part));
             }
         }
+        // A rate or a frequency that is a sum of parameters makes a case of its own where it vanishes.
+        if nature == Nature::Process {
+            for sum in entries().flat_map(|entry| entry.find(|part| *part.head() == Head::Add)) {
+                found.zeros_of(&sum);
+            }
+        }
         if matches!(nature, Nature::Process | Nature::Relation) {
             entries().for_each(|entry| found.zeros_of(entry));
         }

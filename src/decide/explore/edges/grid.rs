@@ -49,7 +49,8 @@ fn magnitudes(landmarks: &[f64]) -> Vec<f64> {
         .iter()
         .map(|landmark| landmark.clamp(EXTREME.recip(), EXTREME).powi(2));
     let scales = squares.flat_map(|square| [square, square.recip()]);
-let smallest = scales.clone().fold(SMALLEST, f64::min); let largest = scales.fold(LARGEST, f64::max);
+    let smallest = scales.clone().fold(SMALLEST, f64::min);
+    let largest = scales.fold(LARGEST, f64::max);
     let ordinary = std::iter::successors(Some(FIRST_ORDINARY), |last| Some(last * ORDINARY_RATIO));
     let outward = |from: f64, to: f64, steps: i32| {
         (1..=steps).map(move |step| from * (to / from).powf(f64::from(step) / f64::from(steps)))

@@ -40,7 +40,9 @@ const NEARLY_SINGULAR_POINTS: usize = 24;
 /// Tries the values of the lead and then the edges, given the work that the random points took.
 pub(super) fn search(
     explorer: &mut Explorer,
-    counter: &Counter, lead: &[(Symbol, Value)], effort: Effort,
+    counter: &Counter,
+    lead: &[(Symbol, Value)],
+    effort: Effort,
     spent: i64,
     budget: &Budget,
 ) {
@@ -56,7 +58,7 @@ pub(super) fn search(
         return;
     };
     // A claim that has its evidence already leaves half of the budget to those after it.
-let are_evidence = matches!(search.explorer.plan.edges, Edges::Evidence(_));
+    let are_evidence = matches!(search.explorer.plan.edges, Edges::Evidence(_));
     let allowance = |budget: &Budget| {
         if are_evidence {
             budget.left()
@@ -64,7 +66,9 @@ let are_evidence = matches!(search.explorer.plan.edges, Edges::Evidence(_));
             (BASE_WORK + WORK_MULTIPLE * spent).min(budget.left() / 2)
         }
     };
-    _ = budget.share(allowance(budget), |budget| search.values(&typical, lead, budget));
+    _ = budget.share(allowance(budget), |budget| {
+        search.values(&typical, lead, budget)
+    });
     if search.explorer.tally.failure.is_none() && !effort.is_screen {
         _ = budget.share(allowance(budget), |budget| {
             search.sizes(counter, &typical, budget)
@@ -138,7 +142,12 @@ struct Search<'a, 'b> {
 
 impl Search<'_, '_> {
     /// The edges among the values, at typical lengths and sizes.
-    fn values(&mut self, counts: &[i64], lead: &[(Symbol, Value)],, budget: &Budget) -> ControlFlow<()> {
+    fn values(
+        &mut self,
+        counts: &[i64],
+        lead: &[(Symbol, Value)],
+        budget: &Budget,
+    ) -> ControlFlow<()> {
         let premises = &self.explorer.claim.premises;
         let is_whole_input =
             |symbol: &Symbol| symbol.sort() == Sort::Integer && !premises.counts.contains(symbol);
@@ -164,7 +173,14 @@ impl Search<'_, '_> {
         Continue(())
     }
 
-    fn follow_lead(&mut self, compiled: &Compiled, lead: &[(Symbol, Value)], budget: &Budget) -> ControlFlow<()> { let changes: Vec<_> = lead.iter()
+    fn follow_lead(
+        &mut self,
+        compiled: &Compiled,
+        lead: &[(Symbol, Value)],
+        budget: &Budget,
+    ) -> ControlFlow<()> {
+        let changes: Vec<_> = lead
+            .iter()
             .filter_map(|(symbol, value)| Some((compiled.program.input(symbol)?, value.clone())))
             .collect();
         if changes.is_empty() {
