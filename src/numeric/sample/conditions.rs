@@ -59,6 +59,7 @@ impl Variable {
             domain,
             is_dimension: *symbol.kind() == Kind::Dimension,
             is_tied: false,
+            is_in_equation: false,
             interval: Interval::REAL_LINE,
             limits: Vec::new(),
         }
@@ -87,6 +88,9 @@ impl Sampler {
     /// An equation is best solved for a real variable in which it is linear, and for a late one.
     fn learn_equation(&mut self, program: &mut Program, residual: &Expr) -> Evaluated<()> {
         let mut unknowns = inputs_of(program, residual);
+        for (input, _) in &unknowns {
+            self.variables[*input].is_in_equation = true;
+        }
         unknowns.retain(|(input, _)| !self.variables[*input].is_tied);
         if unknowns.iter().all(|(input, _)| self.is_whole(*input)) {
             unknowns.retain(|(_, symbol)| is_linear(residual, symbol));

@@ -58,6 +58,7 @@ struct Variable {
     is_dimension: bool,
     /// Whether it is an entry of a matrix with properties, and so cannot change alone.
     is_tied: bool,
+    is_in_equation: bool,
     /// Its range, as far as numbers and its domain bound it.
     interval: Interval,
     /// Expressions of earlier variables and this one, linear in it, that must not be negative.
@@ -150,7 +151,7 @@ impl Sampler {
             if style == Style::Uniform {
                 directions.insert(0, &all);
             }
-            if self.is_admitted_once_solved(evaluator, directions)? {
+            if self.is_admitted_once_solved(evaluator, &self.equations, directions)? {
                 self.halvings.set(halvings);
                 return Ok(());
             }
@@ -166,18 +167,29 @@ impl Sampler {
             }
             evaluator.set(*input, value.clone());
         }
+        if !changes
+            .iter()
+            .any(|(input, _)| self.variables[*input].is_in_equation)
+        {
+            return self.is_admitted_once_solved(evaluator, &[], Vec::new());
+        }
         let is_changed = |input: &usize| changes.iter().any(|(own, _)| own == input);
         let others = self.adjustable.iter().filter(|input| !is_changed(input));
-        self.is_admitted_once_solved(evaluator, others.map(std::slice::from_ref).collect())
+        self.is_admitted_once_solved(
+            evaluator,
+            &self.equations,
+            others.map(std::slice::from_ref).collect(),
+        )
     }
 
     fn is_admitted_once_solved(
         &self,
         evaluator: &mut Evaluator,
+        equations: &[Slot],
         directions: Vec<&[usize]>,
     ) -> Evaluated<bool> {
         let admitted =
-            solve(evaluator, &self.equations, directions).and_then(|()| self.admits(evaluator));
+            solve(evaluator, equations, directions).and_then(|()| self.admits(evaluator));
         evaluator.forget();
         match admitted {
             Err(why) if !why.is_final() => Ok(false),

@@ -11,12 +11,16 @@ use crate::numeric::{Evaluated, Evaluator, Slot, Value};
 const STEP: Bits = 150;
 /// A difference quotient loses as many bits as its step has.
 const BITS: Bits = ROOT_BITS + STEP + 40;
-/// A residual this small leaves the solution right to `ROOT_BITS`.
+/// A value is solved to `ROOT_BITS` of its size, or of this size if it is smaller: it may be 0.
+const SMALLEST_SIZE: Bits = -100;
+/// A residual this small may have been solved.
 const SOLVED_SIZE: Bits = -ROOT_BITS - 20;
 /// A column that loses this many bits to the others is their combination, up to its truncation error.
 const DEPENDENT_BITS: Bits = STEP / 3;
 /// Enough to see that loss.
 const RANK_BITS: Bits = 128;
+/// The estimate of an error may be too small by this much.
+const GUARD_BITS: Bits = 10;
 const MOST_ROUNDS: usize = 30;
 /// Newton's method will not converge if after so many rounds a residual still has this size.
 const HOPEFUL_ROUNDS: usize = 12;
@@ -29,19 +33,30 @@ pub(super) fn solve(
     residuals: &[Slot],
     mut directions: Vec<&[usize]>,
 ) -> Evaluated<()> {
-    let mut moved = IndexSet::default();
+    // What was solved for before is a starting point like any other, and its error does not carry over.
+    let mut moved: IndexSet<usize> = directions.concat().into_iter().collect();
+    moved.retain(|input| matches!(evaluator.inputs()[*input], Value::Near(_)));
+    for input in &moved {
+        shift(evaluator, &[*input], &Ball::zero());
+    }
+    let mut columns = Vec::new();
     for round in 0..MOST_ROUNDS {
         let heights = measure(evaluator, residuals)?;
         let open = heights.iter().filter(|height| !height.contains_zero());
-        let size = open.map(Ball::size).max().unwrap_or(Bits::MIN);
-        if size < SOLVED_SIZE {
+        let size = open.map(Ball::size).max();
+        let is_solved = heights.iter().all(Ball::is_zero)
+            || (size.is_none() && moved.is_empty())
+            || (size < Some(SOLVED_SIZE)
+                && is_accurate(evaluator, &columns, &heights, &directions));
+        if is_solved {
             moved.into_iter().for_each(|input| settle(evaluator, input));
             return Ok(());
         }
-        if round > HOPEFUL_ROUNDS && size > HOPELESS_SIZE {
+        let is_stuck = size.is_none() && round > 0;
+        if is_stuck || (round > HOPEFUL_ROUNDS && size > Some(HOPELESS_SIZE)) {
             break;
         }
-        let columns = independent_slopes(evaluator, residuals, &heights, &mut directions)?;
+        columns = independent_slopes(evaluator, residuals, &heights, &mut directions)?;
         let steps = least_squares(&columns, &heights, BITS).ok_or(NoValue::Undefined)?;
         for (direction, step) in directions.iter().zip(steps) {
             shift(evaluator, direction, &step.neg());
@@ -49,6 +64,28 @@ pub(super) fn solve(
         }
     }
     Err(NoValue::Undefined)
+}
+
+/// Whether residuals of this size leave each value within the error that it will be given.
+/// At a multiple root, or beside far larger terms, a tiny residual does not.
+fn is_accurate(
+    evaluator: &Evaluator,
+    columns: &[Vec<Ball>],
+    heights: &[Ball],
+    directions: &[&[usize]],
+) -> bool {
+    let bound = |height: &Ball| Ball::integer(1).shifted(height.size().max(-2 * BITS));
+    let bounds: Vec<Ball> = heights.iter().map(bound).collect();
+    least_squares(columns, &bounds, RANK_BITS).is_some_and(|errors| {
+        errors.iter().zip(directions).all(|(error, direction)| {
+            let value = evaluator.inputs()[direction[0]].ball(RANK_BITS);
+            error.size() < error_size(&value) - GUARD_BITS
+        })
+    })
+}
+
+fn error_size(value: &Ball) -> Bits {
+    value.size().max(SMALLEST_SIZE) - ROOT_BITS
 }
 
 fn measure(evaluator: &mut Evaluator, residuals: &[Slot]) -> Evaluated<Vec<Ball>> {
@@ -66,7 +103,7 @@ fn shift(evaluator: &mut Evaluator, direction: &[usize], step: &Ball) {
 /// Gives a solved input its error, or its exact value if that is a simple fraction.
 fn settle(evaluator: &mut Evaluator, input: usize) {
     let ball = evaluator.inputs()[input].ball(BITS);
-    let error = Ball::integer(1).shifted(ball.size().max(0) - ROOT_BITS);
+    let error = Ball::integer(1).shifted(error_size(&ball));
     evaluator.set(input, Value::recognised(ball.widened(&error)));
 }
 

@@ -119,3 +119,11 @@ fn orthogonal_matrices_are_exactly_so() {
         }
     }
 }
+
+#[test]
+fn a_tiny_solution_is_not_taken_for_zero() {
+    let [x] = variables();
+    let tiny = Expr::integer(10).powi(-90) / Expr::integer(7);
+    let point = point(&[x.compare(Comparator::Equal, &tiny)], Style::Rising).unwrap();
+    assert!((point[0] * 7e90 - 1.0).abs() < 1e-12);
+}
