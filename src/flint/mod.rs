@@ -6,7 +6,6 @@
 mod algebraic;
 mod ball;
 mod elimination;
-mod factor;
 mod integer;
 mod matrix;
 mod polynomial;
@@ -15,9 +14,8 @@ mod special;
 
 pub use ball::{Ball, Bits};
 pub use elimination::ideal_basis;
-pub use factor::{IntegerPolynomial, factor};
 pub use matrix::least_squares;
-pub use polynomial::{Ring, RingElement};
+pub use polynomial::{IntegerPolynomial, Ring, RingElement};
 pub use radical::Radical;
 pub use special::legendre_node;
 

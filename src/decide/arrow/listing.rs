@@ -1,12 +1,14 @@
 //! A listed solution at which the equation has no value is no solution of it.
 
 use super::{alternatives, narrowed, offence};
-use crate::core::{Arrow, Builtin, Claim, Comparator, Expr, Head, NoValue, Symbol};
+use crate::core::{Arrow, Claim, Comparator, Expr, Head, NoValue, Symbol};
+use crate::decide::domain::limit_of_domain;
 use crate::decide::explore::{Finding, Plan, Site, explore};
 use crate::decide::{Effort, Failure, SideValue};
 use crate::flint::Bits;
 use crate::numeric::{Budget, Style};
-use crate::symbolic::{Normaliser, Sign};
+use crate::symbolic::Sign;
+use crate::theory;
 
 const BITS: Bits = 128;
 
@@ -86,34 +88,11 @@ fn has_no_value(equation: &Expr, values: &[(Symbol, Expr)], claim: &Claim) -> bo
     if equation.substitute(values).is_constant() {
         return true;
     }
-    let mut normaliser = Normaliser::new(&claim.premises, &[]);
+    let mut normaliser = theory::normaliser(&claim.premises, &[]);
     partial.iter().filter_map(limit_of_domain).any(|limit| {
         let argument = limit.argument.substitute(values);
         let excludes_negative = limit.excludes_negative && !claim.premises.is_complex;
         (limit.excludes_zero && normaliser.is_zero(&argument))
             || (excludes_negative && normaliser.sign_of(&-argument) == Sign::Positive)
-    })
-}
-
-/// What an operation asks of an argument in order to have a value.
-struct Limit<'a> {
-    argument: &'a Expr,
-    excludes_zero: bool,
-    excludes_negative: bool,
-}
-
-fn limit_of_domain(expr: &Expr) -> Option<Limit<'_>> {
-    let (argument, excludes_zero, excludes_negative) = match expr.parts() {
-        (Head::Call(Builtin::Ln), [argument]) => (argument, true, true),
-        (Head::Pow, [base, exponent]) => {
-            let (top, bottom) = exponent.as_number()?.parts()?;
-            (base, top < 0, bottom % 2 == 0)
-        }
-        _ => return None,
-    };
-    (excludes_zero || excludes_negative).then_some(Limit {
-        argument,
-        excludes_zero,
-        excludes_negative,
     })
 }

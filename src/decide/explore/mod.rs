@@ -19,7 +19,7 @@ pub use tally::Tally;
 pub use witness::Witness;
 
 use super::exact::{self, Exact};
-use super::{Effort, Failure, SideValue};
+use super::{Effort, Failure, SideValue, domain};
 use crate::core::{
     Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsettled, Unsupported, fingerprint,
 };
@@ -67,6 +67,35 @@ pub enum Finding {
 
 /// Tests the expressions of a claim at the points of the plan, until one fails.
 pub fn explore(
+    claim: &Claim,
+    exprs: &[Expr],
+    plan: &Plan,
+    effort: Effort,
+    budget: &Budget,
+    test: &mut dyn FnMut(&mut Site) -> Finding,
+) -> Tally {
+    let tally = explore_once(claim, exprs, plan, effort, budget, test);
+    let has_missed_domain =
+        tally.why == Some(NoValue::Undefined) && tally.held < plan.enough() && !tally.is_settled();
+    if !has_missed_domain || effort.is_screen || claim.premises.is_complex {
+        return tally;
+    }
+    // The sides have values only far from ordinary points, and the sampler can be told where.
+    let bounds = domain::bounds(exprs);
+    if bounds.is_empty() {
+        return tally;
+    }
+    let mut narrowed = claim.clone();
+    narrowed.premises.conditions.extend(bounds);
+    let again = explore_once(&narrowed, exprs, plan, effort, budget, test);
+    if again.held > tally.held || again.is_proved || again.failure.is_some() {
+        again
+    } else {
+        tally
+    }
+}
+
+fn explore_once(
     claim: &Claim,
     exprs: &[Expr],
     plan: &Plan,

@@ -114,9 +114,17 @@ impl Plan {
         }
     }
 
+    /// How many random points should hold.
+    pub(super) fn enough(&self) -> usize {
+        self.styles.len().min(ENOUGH_POINTS)
+    }
+
     pub(super) fn goes_on(&self, turn: usize, tally: &Tally) -> bool {
-        let is_short_of_points = tally.held < self.styles.len().min(ENOUGH_POINTS);
-        let spares = if is_short_of_points { self.spares } else { 0 };
+        let spares = if tally.held < self.enough() {
+            self.spares
+        } else {
+            0
+        };
         turn < self.styles.len() + spares && !tally.is_settled() && !tally.is_exhausted()
     }
 
