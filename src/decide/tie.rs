@@ -1,12 +1,13 @@
 //! Tells whether values that cannot be told apart are equal. A gap too small to see is no tie.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use itertools::iproduct;
 
 use super::compare::{Comparison, compare, compare_exactly};
 use super::explore::{Site, at_exact_values};
-use crate::core::{Expr, Head, Premises, Work};
+use crate::core::{Comparator, Expr, Head, Premises, Work};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Slot, Value};
 use crate::theory;
@@ -16,7 +17,9 @@ const NUDGE_BITS: Bits = 8;
 /// Over such a nudge, a gap that merely fades grows by a bit or two, and one that has a zero by
 /// nearly all the bits of the precision.
 const ISOLATION_BITS: Bits = 48;
-/// The precision at which a condition takes sides that still overlap for equal.
+/// The precision at which a condition is first evaluated.
+pub(super) const TRUTH_BITS: Bits = 128;
+/// The precision at which it takes sides that still overlap for equal.
 const BITS: Bits = 400;
 /// A tie at a root is checked to about half of the root's bits.
 const TIE_BITS: Bits = 120;
@@ -31,30 +34,47 @@ pub(super) struct Pair {
     pub slots: [Slot; 2],
 }
 
+/// A comparison in a condition.
+pub(super) struct Compared {
+    pub pair: Pair,
+    pub comparator: Comparator,
+    /// Where its truth is computed.
+    pub slot: Slot,
+}
+
+impl Compared {
+    /// Whether its truth at this point rests on a gap that is too small to see.
+    pub(super) fn is_doubtful(&self, site: &mut Site, premises: &Premises) -> bool {
+        let pair = &self.pair;
+        site.evaluator.forget();
+        if !pair.gap(site).is_some_and(|gap| gap.contains_zero()) {
+            return false;
+        }
+        let [left, right] = pair.slots;
+        let is_tie = match compare_exactly(&mut site.evaluator, left, right, TIE_BITS) {
+            Comparison::Tie => true,
+            Comparison::Same(_) => !pair.may_fade() || pair.is_tie(site, premises),
+            _ => false,
+        };
+        site.evaluator.forget();
+        let truth_of_tie = self.comparator.admits(Ordering::Equal);
+        !is_tie || site.evaluator.truth(self.slot, TRUTH_BITS) != Ok(truth_of_tie)
+    }
+}
+
 impl Pair {
     /// Whether the values, which overlap at this point, are known to be equal.
     pub(super) fn is_tie(&self, site: &mut Site, premises: &Premises) -> bool {
         self.is_isolated(site) || self.is_proved_equal(site, premises)
     }
 
-    /// Whether a condition on the values may take them for equal, though they are not known to be.
     /// Only a transcendental function comes invisibly close to its limit.
-    pub(super) fn is_doubtful(&self, site: &mut Site, premises: &Premises) -> bool {
-        let may_fade = |part: &Expr| match part.parts() {
+    fn may_fade(&self) -> bool {
+        let is_transcendental = |part: &Expr| match part.parts() {
             (Head::Pow, [_, exponent]) => exponent.as_number().is_none(),
             (head, _) => matches!(head, Head::Call(_)) || part.is_infinite_process(),
         };
-        if !self.exprs.iter().any(|expr| expr.any(may_fade))
-            || !self.gap(site).is_some_and(|gap| gap.contains_zero())
-        {
-            return false;
-        }
-        let [left, right] = self.slots;
-        match compare_exactly(&mut site.evaluator, left, right, TIE_BITS) {
-            Comparison::Tie => false,
-            Comparison::Same(_) => !self.is_tie(site, premises),
-            _ => true,
-        }
+        self.exprs.iter().any(|expr| expr.any(is_transcendental))
     }
 
     fn gap(&self, site: &mut Site) -> Option<Ball> {

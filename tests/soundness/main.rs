@@ -5,8 +5,10 @@
 
 #[path = "../checking/mod.rs"]
 mod checking;
+mod edges;
 mod latex;
 mod law;
+mod polynomials;
 mod properties;
 mod rewrite;
 mod rules;

@@ -4,13 +4,11 @@ use super::{alternatives, narrowed, offence};
 use crate::core::{Arrow, Claim, Comparator, Expr, Head, NoValue, Symbol};
 use crate::decide::domain::limit_of_domain;
 use crate::decide::explore::{Finding, Plan, Site, explore};
+use crate::decide::tie::TRUTH_BITS;
 use crate::decide::{Effort, Failure, SideValue};
-use crate::flint::Bits;
 use crate::numeric::{Budget, Style};
 use crate::symbolic::Sign;
 use crate::theory;
-
-const BITS: Bits = 128;
 
 /// The failure at a listed solution that lies outside the domain of the other side, whatever the
 /// other symbols are. One that does so only for some of their values is compared where it does not.
@@ -32,15 +30,16 @@ pub(super) fn stray_solution(
             if !has_no_value(equation, &values, claim) {
                 continue;
             }
-            let mut test = |site: &mut Site| match site.evaluator.truth(site.slots[0][0], BITS) {
-                Err(NoValue::Undefined) => {
-                    let mut values = [SideValue::Unknown, SideValue::Unknown];
-                    values[*source] = SideValue::Truth(true);
-                    Finding::Fails(offence(*source), values)
-                }
-                Err(why) => Finding::Skipped(why),
-                Ok(_) => Finding::Holds(0),
-            };
+            let mut test =
+                |site: &mut Site| match site.evaluator.truth(site.slots[0][0], TRUTH_BITS) {
+                    Err(NoValue::Undefined) => {
+                        let mut values = [SideValue::Unknown, SideValue::Unknown];
+                        values[*source] = SideValue::Truth(true);
+                        Finding::Fails(offence(*source), values)
+                    }
+                    Err(why) => Finding::Skipped(why),
+                    Ok(_) => Finding::Holds(0),
+                };
             let mut plan = Plan::new([Style::Rising], effort);
             plan.spares = 0;
             let exprs = std::slice::from_ref(equation);

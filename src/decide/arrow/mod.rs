@@ -9,15 +9,14 @@ mod rescaling;
 
 use super::exact::{self, Exact};
 use super::explore::{BASIC_STYLES, Edges, Finding, Plan, Site, Tally, explore};
+use super::tie::TRUTH_BITS;
 use super::witnessed::witnessed;
 use super::{Decision, Effort, SideValue};
 use crate::core::{
     Agreement, Arrow, Claim, Comparator, Expr, FailureKind, Head, NoValue, Symbol, Unsettled,
 };
-use crate::flint::Bits;
-use crate::numeric::{Budget, Evaluated, Style, Value};
 
-const TRUTH_BITS: Bits = 128;
+use crate::numeric::{Budget, Evaluated, Style, Value};
 
 /// The starting points for solving a system. Large complex ones reach the roots off the real line.
 const SOLVING_STYLES: [Style; 5] = [

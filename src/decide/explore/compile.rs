@@ -3,7 +3,7 @@
 use super::{Site, Witness};
 use crate::core::{Claim, Expr, Head, IndexSet, NoValue, Symbol, Work};
 use crate::decide::premises::lowered_conditions;
-use crate::decide::tie::Pair;
+use crate::decide::tie::{Compared, Pair};
 use crate::numeric::{
     Budget, Evaluated, Evaluator, Lowerer, Program, Sampler, SizedMatrix, Slot, Tensor, Value,
 };
@@ -18,7 +18,7 @@ pub(super) struct Compiled {
     pub conditions: Vec<Expr>,
     pub matrices: Vec<SizedMatrix>,
     /// What the conditions compare, among the premises and the expressions.
-    pub compared: Vec<Pair>,
+    pub compared: Vec<Compared>,
     counts: Vec<(Symbol, i64)>,
     model_seed: u64,
 }
@@ -120,12 +120,16 @@ pub(super) fn add_entries(program: &mut Program, tensor: &Tensor) -> Evaluated<V
 fn add_compared(
     program: &mut Program,
     condition: &Expr,
-    compared: &mut Vec<Pair>,
+    compared: &mut Vec<Compared>,
 ) -> Evaluated<()> {
     match condition.parts() {
-        (Head::Compare(_), [left, right]) => compared.push(Pair {
-            exprs: [left.clone(), right.clone()],
-            slots: [program.add(left)?, program.add(right)?],
+        (Head::Compare(comparator), [left, right]) => compared.push(Compared {
+            pair: Pair {
+                exprs: [left.clone(), right.clone()],
+                slots: [program.add(left)?, program.add(right)?],
+            },
+            comparator: *comparator,
+            slot: program.add(condition)?,
         }),
         (Head::And | Head::Or, parts) => {
             for part in parts {

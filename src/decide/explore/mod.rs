@@ -239,7 +239,7 @@ impl Explorer<'_> {
                 let is_estimated = site.evaluator.is_estimated;
                 // A condition may seem to hold, or to fail, only because a gap is too small to see.
                 let mut compared = compiled.compared.iter();
-                if compared.any(|pair| pair.is_doubtful(&mut site, &self.claim.premises)) {
+                if compared.any(|own| own.is_doubtful(&mut site, &self.claim.premises)) {
                     return Outcome::Skipped(NoValue::Unsettled(Unsettled::Tie));
                 }
                 let witness = compiled.witness(site.evaluator.inputs());

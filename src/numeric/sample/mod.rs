@@ -167,10 +167,7 @@ impl Sampler {
             }
             evaluator.set(*input, value.clone());
         }
-        if !changes
-            .iter()
-            .any(|(input, _)| self.variables[*input].is_in_equation)
-        {
+        if !changes.iter().any(|(input, _)| self.is_in_equation(*input)) {
             return self.is_admitted_once_solved(evaluator, &[], Vec::new());
         }
         let is_changed = |input: &usize| changes.iter().any(|(own, _)| own == input);
@@ -218,6 +215,10 @@ impl Sampler {
     /// Whether the input can change without its matrix losing a property.
     pub fn is_movable(&self, input: usize) -> bool {
         !self.variables[input].is_tied
+    }
+
+    pub fn is_in_equation(&self, input: usize) -> bool {
+        self.variables[input].is_in_equation
     }
 
     /// The range of an input, as far as numbers and its domain bound it.

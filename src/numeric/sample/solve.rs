@@ -15,6 +15,10 @@ const BITS: Bits = ROOT_BITS + STEP + 40;
 const SMALLEST_SIZE: Bits = -100;
 /// A residual this small may have been solved.
 const SOLVED_SIZE: Bits = -ROOT_BITS - 20;
+/// An equation that seems to follow from the others may only have a double root. So its residual
+/// must vanish to nearly all the bits, and the solution is trusted to fewer than half of them.
+const REDUNDANT_SIZE: Bits = 20 - BITS;
+const REDUNDANT_BITS: Bits = BITS / 2 - 20;
 /// A column that loses this many bits to the others is their combination, up to its truncation error.
 const DEPENDENT_BITS: Bits = STEP / 3;
 /// Enough to see that loss.
@@ -44,12 +48,20 @@ pub(super) fn solve(
         let heights = measure(evaluator, residuals)?;
         let open = heights.iter().filter(|height| !height.contains_zero());
         let size = open.map(Ball::size).max();
+        let is_redundant = !columns.is_empty() && columns.len() < residuals.len();
+        let (solved_size, bits) = if is_redundant {
+            (REDUNDANT_SIZE, REDUNDANT_BITS)
+        } else {
+            (SOLVED_SIZE, ROOT_BITS)
+        };
         let is_solved = heights.iter().all(Ball::is_zero)
             || (size.is_none() && moved.is_empty())
-            || (size < Some(SOLVED_SIZE)
+            || (size < Some(solved_size)
                 && is_accurate(evaluator, &columns, &heights, &directions));
         if is_solved {
-            moved.into_iter().for_each(|input| settle(evaluator, input));
+            moved
+                .into_iter()
+                .for_each(|input| settle(evaluator, input, bits));
             return Ok(());
         }
         let is_stuck = size.is_none() && round > 0;
@@ -79,13 +91,13 @@ fn is_accurate(
     least_squares(columns, &bounds, RANK_BITS).is_some_and(|errors| {
         errors.iter().zip(directions).all(|(error, direction)| {
             let value = evaluator.inputs()[direction[0]].ball(RANK_BITS);
-            error.size() < error_size(&value) - GUARD_BITS
+            error.size() < error_size(&value, ROOT_BITS) - GUARD_BITS
         })
     })
 }
 
-fn error_size(value: &Ball) -> Bits {
-    value.size().max(SMALLEST_SIZE) - ROOT_BITS
+fn error_size(value: &Ball, bits: Bits) -> Bits {
+    value.size().max(SMALLEST_SIZE) - bits
 }
 
 fn measure(evaluator: &mut Evaluator, residuals: &[Slot]) -> Evaluated<Vec<Ball>> {
@@ -101,9 +113,9 @@ fn shift(evaluator: &mut Evaluator, direction: &[usize], step: &Ball) {
 }
 
 /// Gives a solved input its error, or its exact value if that is a simple fraction.
-fn settle(evaluator: &mut Evaluator, input: usize) {
+fn settle(evaluator: &mut Evaluator, input: usize, bits: Bits) {
     let ball = evaluator.inputs()[input].ball(BITS);
-    let error = Ball::integer(1).shifted(error_size(&ball));
+    let error = Ball::integer(1).shifted(error_size(&ball, bits));
     evaluator.set(input, Value::recognised(ball.widened(&error)));
 }
 

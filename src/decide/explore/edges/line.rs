@@ -163,7 +163,9 @@ impl Line<'_> {
                 stops.push(gap.unremarkable(inside(gap)));
             }
         }
-        if self.nature == Nature::Relation && self.reach == Reach::Far {
+        // An equation cannot be solved accurately beside so extreme a value.
+        let is_free = !self.compiled.sampler.is_in_equation(self.input);
+        if self.nature == Nature::Relation && self.reach == Reach::Far && is_free {
             let extremes = EXTREME_MAGNITUDES.iter().flat_map(|own| [-own, *own]);
             let extremes = extremes.filter(|extreme| interval.contains(*extreme));
             stops.extend(extremes.map(|extreme| interval.unremarkable(extreme)));
