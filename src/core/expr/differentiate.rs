@@ -134,7 +134,7 @@ impl Differentiator<'_> {
             (Builtin::Re | Builtin::Im | Builtin::Conjugate, [inner]) => {
                 Some(self.of(inner)?.then(builtin))
             }
-            (Builtin::Abs, [inner]) if inner.has(&Head::I) => {
+            (Builtin::Abs, [inner]) if inner.any(is_complex) => {
                 let radial = (inner.then(Builtin::Conjugate) * self.of(inner)?).then(Builtin::Re);
                 Some(radial / inner.then(Builtin::Abs))
             }
@@ -212,6 +212,12 @@ impl Differentiator<'_> {
             binder.with_body(body)
         })
     }
+}
+
+fn is_complex(part: &Expr) -> bool {
+    let symbol = part.head().symbol();
+    *part.head() == Head::I
+        || symbol.is_some_and(|symbol| symbol.sort() == crate::core::Sort::Complex)
 }
 
 fn times(a: Expr, b: Expr) -> Expr {

@@ -49,8 +49,11 @@ pub(super) fn decide(claim: &Claim, budget: &Budget) -> Exact {
 fn is_within_reach(claim: &Claim) -> bool {
     let premises = &claim.premises;
     let allows_functions = matches!(claim.goal, Goal::Arrow(_));
-    let is_beyond =
-        |part: &Expr| part.is_infinite_process() || (!allows_functions && is_transcendental(part));
+    let is_beyond = |part: &Expr| {
+        part.is_infinite_process()
+            || is_slope_at_kink(part)
+            || (!allows_functions && is_transcendental(part))
+    };
     let universal = premises.universal.iter().map(|own| &own.condition);
     let mut exprs = claim
         .sides
@@ -65,6 +68,12 @@ fn is_within_reach(claim: &Claim) -> bool {
             .iter()
             .any(|side| side.size() > LARGEST_SIDE || side.any(is_beyond))
         && !exprs.any(|expr| expr.any(Expr::is_arbitrary))
+}
+
+/// The rules of differentiation ignore single points, as a proof must not.
+fn is_slope_at_kink(expr: &Expr) -> bool {
+    let has_kink = |part: &Expr| part.may_branch(true);
+    *expr.head() == Head::Derivative && expr.any(has_kink)
 }
 
 fn is_transcendental(expr: &Expr) -> bool {

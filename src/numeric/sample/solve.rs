@@ -18,7 +18,9 @@ const SOLVED_SIZE: Bits = -ROOT_BITS - 20;
 /// An equation that seems to follow from the others may only have a double root. So its residual
 /// must vanish to nearly all the bits, and the solution is trusted to fewer than half of them.
 const REDUNDANT_SIZE: Bits = 20 - BITS;
-const REDUNDANT_BITS: Bits = BITS / 2 - 20;
+const REDUNDANT_ERROR: Bits = 20 - BITS / 2;
+/// Stands for the size of zero.
+const NO_ERROR: Bits = -4 * BITS;
 /// A column that loses this many bits to the others is their combination, up to its truncation error.
 const DEPENDENT_BITS: Bits = STEP / 3;
 /// Enough to see that loss.
@@ -43,32 +45,41 @@ pub(super) fn solve(
     for input in &moved {
         shift(evaluator, &[*input], &Ball::zero());
     }
-    let mut columns = Vec::new();
+    let least_error = iterate(evaluator, residuals, &mut directions, &mut moved)?;
+    for input in moved {
+        settle(evaluator, input, least_error);
+    }
+    Ok(())
+}
+
+/// Takes steps until the equations are solved, and tells the size of the error that is left.
+fn iterate(
+    evaluator: &mut Evaluator,
+    residuals: &[Slot],
+    directions: &mut [&[usize]],
+    moved: &mut IndexSet<usize>,
+) -> Evaluated<Bits> {
     for round in 0..MOST_ROUNDS {
         let heights = measure(evaluator, residuals)?;
         let open = heights.iter().filter(|height| !height.contains_zero());
         let size = open.map(Ball::size).max();
-        let is_redundant = !columns.is_empty() && columns.len() < residuals.len();
-        let (solved_size, bits) = if is_redundant {
-            (REDUNDANT_SIZE, REDUNDANT_BITS)
-        } else {
-            (SOLVED_SIZE, ROOT_BITS)
-        };
-        let is_solved = heights.iter().all(Ball::is_zero)
-            || (size.is_none() && moved.is_empty())
-            || (size < Some(solved_size)
-                && is_accurate(evaluator, &columns, &heights, &directions));
-        if is_solved {
-            moved
-                .into_iter()
-                .for_each(|input| settle(evaluator, input, bits));
-            return Ok(());
+        if heights.iter().all(Ball::is_zero) || (size.is_none() && moved.is_empty()) {
+            return Ok(NO_ERROR);
         }
-        let is_stuck = size.is_none() && round > 0;
-        if is_stuck || (round > HOPEFUL_ROUNDS && size > Some(HOPELESS_SIZE)) {
+        let columns = independent_slopes(evaluator, residuals, &heights, directions)?;
+        let (solved_size, least_error) = if columns.len() < residuals.len() {
+            (REDUNDANT_SIZE, REDUNDANT_ERROR)
+        } else {
+            (SOLVED_SIZE, NO_ERROR)
+        };
+        if size < Some(solved_size)
+            && let Some(error) = error_left(evaluator, &columns, &heights, directions)
+        {
+            return Ok(error.max(least_error));
+        }
+        if size.is_none() || (round > HOPEFUL_ROUNDS && size > Some(HOPELESS_SIZE)) {
             break;
         }
-        columns = independent_slopes(evaluator, residuals, &heights, &mut directions)?;
         let steps = least_squares(&columns, &heights, BITS).ok_or(NoValue::Undefined)?;
         for (direction, step) in directions.iter().zip(steps) {
             shift(evaluator, direction, &step.neg());
@@ -78,26 +89,29 @@ pub(super) fn solve(
     Err(NoValue::Undefined)
 }
 
-/// Whether residuals of this size leave each value within the error that it will be given.
-/// At a multiple root, or beside far larger terms, a tiny residual does not.
-fn is_accurate(
+/// The size of the error that such residuals leave in the values, if that is small enough.
+/// At a multiple root, or beside far larger terms, a tiny residual leaves a large error.
+fn error_left(
     evaluator: &Evaluator,
     columns: &[Vec<Ball>],
     heights: &[Ball],
     directions: &[&[usize]],
-) -> bool {
-    let bound = |height: &Ball| Ball::integer(1).shifted(height.size().max(-2 * BITS));
+) -> Option<Bits> {
+    let bound = |height: &Ball| Ball::integer(1).shifted(height.size().max(NO_ERROR));
     let bounds: Vec<Ball> = heights.iter().map(bound).collect();
-    least_squares(columns, &bounds, RANK_BITS).is_some_and(|errors| {
-        errors.iter().zip(directions).all(|(error, direction)| {
-            let value = evaluator.inputs()[direction[0]].ball(RANK_BITS);
-            error.size() < error_size(&value, ROOT_BITS) - GUARD_BITS
-        })
-    })
-}
-
-fn error_size(value: &Ball, bits: Bits) -> Bits {
-    value.size().max(SMALLEST_SIZE) - bits
+    let mut largest = NO_ERROR;
+    for (error, direction) in least_squares(columns, &bounds, RANK_BITS)?
+        .iter()
+        .zip(directions)
+    {
+        let size = evaluator.inputs()[direction[0]].ball(RANK_BITS).size();
+        let error = error.size().max(NO_ERROR) + GUARD_BITS;
+        if error > size.max(SMALLEST_SIZE) - ROOT_BITS {
+            return None;
+        }
+        largest = largest.max(error);
+    }
+    Some(largest)
 }
 
 fn measure(evaluator: &mut Evaluator, residuals: &[Slot]) -> Evaluated<Vec<Ball>> {
@@ -113,9 +127,9 @@ fn shift(evaluator: &mut Evaluator, direction: &[usize], step: &Ball) {
 }
 
 /// Gives a solved input its error, or its exact value if that is a simple fraction.
-fn settle(evaluator: &mut Evaluator, input: usize, bits: Bits) {
+fn settle(evaluator: &mut Evaluator, input: usize, least_error: Bits) {
     let ball = evaluator.inputs()[input].ball(BITS);
-    let error = Ball::integer(1).shifted(error_size(&ball, bits));
+    let error = Ball::integer(1).shifted(least_error.max(ball.size() - ROOT_BITS));
     evaluator.set(input, Value::recognised(ball.widened(&error)));
 }
 
