@@ -15,6 +15,8 @@
 
 #![deny(missing_docs, unsafe_code)]
 
+mod argument;
+mod checker;
 mod core;
 mod decide;
 mod document;
@@ -31,8 +33,8 @@ mod span;
 mod symbolic;
 mod theory;
 
+pub use checker::{Checker, Options};
 pub use document::{Files, Format, Project, Source, notebook_cells};
-pub use elaborate::function_reference;
-pub use judge::{Checker, Options};
-pub use outcome::{Counterexample, Fix, Plot, Problem, Report, Side, Step, Verdict};
+pub use outcome::{Counterexample, Fix, Plot, Problem, Report, Role, Side, Step, Use, Verdict};
+pub use report::function_reference;
 pub use span::Span;

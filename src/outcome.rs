@@ -48,7 +48,7 @@ pub enum Verdict {
     /// Not decided.
     #[default]
     Unchecked,
-    /// Notes only: a definition, a premise or a posed equation.
+    /// Skipped by a comment or, in notes, a definition, a premise or a posed equation.
     Given,
 }
 
@@ -110,8 +110,45 @@ pub struct Step {
     pub echoes_previous: bool,
     /// The guessed domains, readings and facts that the verdict rests on, as sentences.
     pub assuming: Vec<String>,
-    /// Both sides against one variable. Present on flagged steps when [`Options::details`](crate::Options) is set.
+    /// The statements that the verdict rests on.
+    pub uses: Vec<Use>,
+    /// Whether it is unchecked for a syntax error, which [`Report::errors`] lists.
+    pub has_syntax_error: bool,
+    /// Both sides against one variable. Present on flagged steps when [`Options::plots`](crate::Options) is set.
     pub plot: Option<Plot>,
+}
+
+/// A `let`, an `assume` or a formula that a verdict rests on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Use {
+    /// What it is for.
+    pub role: Role,
+    /// Where it stands. A statement of the project's settings has no place in the file.
+    pub span: Option<Span>,
+    /// Its printed tag, or else the key by which the text cites it.
+    pub label: Option<String>,
+}
+
+/// What a statement, or one sign of a chain, is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It names something.
+    Definition,
+    /// It poses an equation or a condition.
+    Premise,
+    /// It asserts something.
+    Claim,
+}
+
+impl Role {
+    /// The role's name in every output format.
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Definition => "definition",
+            Role::Premise => "premise",
+            Role::Claim => "claim",
+        }
+    }
 }
 
 /// One side of a step.
@@ -147,7 +184,7 @@ pub struct Fix {
     pub label: String,
     /// The advice in full, such as "with `+` here, this step and the next hold".
     pub message: String,
-    /// Whether no other edit was found, so that it may be applied unattended.
+    /// Whether the argument singles out this line and this typo, so that it may be applied unattended.
     pub is_only: bool,
 }
 

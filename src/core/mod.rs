@@ -20,7 +20,7 @@ pub use legend::Legend;
 pub use reason::{
     Agreement, FailureKind, Hand, Movement, NoValue, Points, Unsettled, Unsupported, Work,
 };
-pub use spelling::{Spelling, Stem};
+pub use spelling::{Accent, Font, Letter, Spelling, Stem};
 pub use symbol::{Origin, Purpose, Symbol};
 pub use types::{Kind, Shape, Sort, Type};
 

@@ -42,6 +42,8 @@ pub enum Accent {
 /// A name with the marks that belong to it, such as `μ₀` or `θ^ML`. An index is not one of them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Spelling {
+    /// The `Δ` or `δ` that makes it a change in something.
+    pub increment: Option<char>,
     pub stem: Stem,
     pub primes: u8,
     /// Scripts are plain text that differs whenever they look different.
@@ -112,6 +114,7 @@ impl Letter {
 impl From<Stem> for Spelling {
     fn from(stem: Stem) -> Spelling {
         Spelling {
+            increment: None,
             stem,
             primes: 0,
             subscript: None,

@@ -4,7 +4,7 @@ use super::compare::{Comparison, bits_for, compare, compare_exactly, digits_in, 
 
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, Tally, explore};
 use super::witnessed::witnessed;
-use super::{Decision, Effort, SideValue, has_branches, has_process};
+use super::{Decision, Effort, SideValue, has_branches, has_process, is_arbitrary, is_infinity};
 use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, Hand, NoValue, Unsettled, Work};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Style};
@@ -112,10 +112,6 @@ fn agreement(claim: &Claim, tally: &Tally) -> Agreement {
     }
 }
 
-fn is_infinity(side: &Expr) -> bool {
-    side.infinite_sign().is_some()
-}
-
 /// The comparison of the sides at a point.
 struct Test<'a> {
     claim: &'a Claim,
@@ -190,7 +186,7 @@ impl Test<'_> {
     /// How the claim fails where a side diverges, or `None` if it says just that.
     fn kind_of_divergence(&self, values: &[Result<Ball, i8>; 2]) -> Evaluated<Option<FailureKind>> {
         let sides = &self.claim.sides;
-        if sides.iter().any(|side| side.any(Expr::is_arbitrary)) {
+        if sides.iter().any(is_arbitrary) {
             return Err(NoValue::Unsettled(Unsettled::ArbitraryProcess));
         }
         let names_infinity = sides.iter().any(is_infinity);

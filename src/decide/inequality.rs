@@ -7,7 +7,7 @@ use super::compare::{Comparison, bits_for, compare_exactly, side_value};
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
 use super::tie::Pair;
 use super::witnessed::witnessed;
-use super::{Decision, Effort, Failure, SideValue, has_process};
+use super::{Decision, Effort, Failure, SideValue, has_process, is_arbitrary, is_infinity};
 use crate::core::{
     Agreement, Builtin, Claim, Comparator, Expr, FailureKind, Head, IndexSet, NoValue, Sort,
     Unsettled, Unsupported,
@@ -192,7 +192,7 @@ impl Test<'_> {
                 (order, [left, right].map(SideValue::Number))
             }
             Comparison::Diverging(sides) => {
-                let order = order_of_diverging(&sides).ok_or(NoValue::Infinite(0))?;
+                let order = order_of_diverging(&sides, self.claim).ok_or(NoValue::Infinite(0))?;
                 (order, sides.map(side_value))
             }
         };
@@ -238,12 +238,15 @@ fn order_of_reals(left: &Ball, right: &Ball) -> Option<Ordering> {
     left.sub(right, SUBTRACTION_BITS).sign()
 }
 
-/// Like infinities, and a divergence without a sign, have no order.
-fn order_of_diverging(sides: &[Result<Ball, i8>; 2]) -> Option<Ordering> {
+/// A divergence without a sign has no order. Nor have like infinities, unless one is written as such.
+fn order_of_diverging(sides: &[Result<Ball, i8>; 2], claim: &Claim) -> Option<Ordering> {
     let [left, right] = sides.each_ref().map(|side| match side {
         Ok(_) => Some(0),
         Err(0) => None,
         Err(sign) => Some(*sign),
     });
-    Some(left?.cmp(&right?)).filter(|order| order.is_ne())
+    let order = left?.cmp(&right?);
+    let names_infinity =
+        claim.sides.iter().any(is_infinity) && !claim.sides.iter().any(is_arbitrary);
+    (order.is_ne() || names_infinity).then_some(order)
 }

@@ -3,16 +3,19 @@
 mod arrow;
 mod asymptotic;
 mod compare;
+mod decider;
 mod domain;
 mod equality;
 mod exact;
 mod explore;
+pub mod forms;
 mod inequality;
 mod premises;
 mod rounded;
 mod tie;
 mod witnessed;
 
+pub use decider::Decider;
 pub use explore::Witness;
 
 use crate::core::{Agreement, Claim, Comparator, Expr, FailureKind, Goal, Head, NoValue};
@@ -92,6 +95,15 @@ pub fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
 /// A normaliser for the points at which the premises hold and both sides have a value.
 pub fn normaliser(claim: &Claim) -> Normaliser<'_> {
     theory::normaliser(&claim.premises, &claim.sides)
+}
+
+fn is_infinity(side: &Expr) -> bool {
+    side.infinite_sign().is_some()
+}
+
+/// A model of an arbitrary function may diverge where the function meant does not.
+fn is_arbitrary(side: &Expr) -> bool {
+    side.any(Expr::is_arbitrary)
 }
 
 fn has_process(claim: &Claim) -> bool {

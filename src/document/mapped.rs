@@ -77,6 +77,11 @@ impl Mapped {
         slice
     }
 
+    /// The place of all of it in the file.
+    pub fn whole(&self) -> Span {
+        self.origin(Span::new(0, self.text().len()))
+    }
+
     /// The text without the white space around it.
     pub fn trimmed(self) -> Mapped {
         let mut end = self.text.trim_end().len();

@@ -29,11 +29,12 @@ pub use notebook::notebook_cells;
 pub use project::{Files, Project};
 
 use self::builder::Builder;
+use crate::notation::{Latex, Notation};
 use crate::outcome::Problem;
 use crate::span::Span;
 
 /// A kind of file that can be checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     /// The `.deriv` language.
     Deriv,
@@ -74,8 +75,10 @@ impl Source<'_> {
     pub const MOST_BYTES: usize = limits::FILE_BYTES;
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Document {
+    /// How its formulas are typed.
+    pub notation: &'static dyn Notation,
     /// The statements of `deriv.toml`, which hold in every section.
     pub project_statements: Vec<String>,
     pub sections: Vec<Section>,
@@ -83,11 +86,24 @@ pub struct Document {
     pub warnings: Vec<Problem>,
 }
 
+impl Default for Document {
+    fn default() -> Document {
+        Document {
+            notation: &Latex,
+            project_statements: Vec::new(),
+            sections: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
 /// One derivation: the text under a heading, or an exercise or theorem with its solution or proof.
 #[derive(Debug, Default)]
 pub struct Section {
     pub title: String,
     pub items: Vec<Item>,
+    pub skips: Vec<Skip>,
 }
 
 #[derive(Debug)]
@@ -106,14 +122,15 @@ pub enum Item {
 pub struct Formula {
     pub text: Mapped,
     pub is_display: bool,
-    pub skip: Option<Skip>,
 }
 
 /// A `deriv: skip` comment.
 #[derive(Clone, Copy, Debug)]
 pub struct Skip {
     pub comment: Span,
-    /// The one step to skip, counted from 1; all of them when absent.
+    /// Where the signs of the steps that it covers stand.
+    pub region: Span,
+    /// The one step to skip there, counted from 1; all of them when absent.
     pub step: Option<usize>,
 }
 
@@ -137,8 +154,8 @@ pub fn read(source: &Source) -> Document {
                 .map(|(project, path)| project.statements(path))
                 .unwrap_or_default();
             let sections = vec![Section {
-                title: String::new(),
                 items: vec![Item::Block(file)],
+                ..Section::default()
             }];
             return Document {
                 project_statements,

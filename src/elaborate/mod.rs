@@ -1,37 +1,44 @@
-//! A syntax tree and a scope in, an expression with one meaning out.
+//! Gives what is written one meaning: a tree and a scope in, typed claims out.
 //!
-//! Wherever the notation could mean two things the [`Reader`] puts a [`Question`] to its [`Reading`], so another
-//! reading of a step costs one more walk over the tree and nothing else.
+//! This is the last stage that reads a spelling. Where notation could mean two things, the
+//! [`Reader`] puts a [`Question`] to its [`Reading`], so another reading of a step costs one more
+//! walk over the tree and nothing else.
 
-mod atom;
-mod call;
-mod derivative;
-mod ellipsis;
-mod guess;
-mod inference;
-mod integral;
-mod letter;
-pub mod old_name;
+mod assumption;
+pub mod conventions;
+mod definition;
+mod foreign;
+mod matrices;
 mod prelude;
-mod probability;
-mod reader;
+mod read;
 mod reading;
-mod reference;
 mod scope;
-mod setting;
-mod shape;
 mod statement;
-mod sum;
+mod terms;
+mod typing;
+mod unread;
 mod usage;
 
-pub use crate::core::{Domain, Properties, Sort, Trend};
-pub use guess::Ranks;
-pub use probability::covariance;
-pub use reader::{Reader, Traits, Unread};
-pub use reading::{Question, Reading, Topic};
-pub use reference::function_reference;
+pub use assumption::{Assumption, Blanket, Proposition, Source, StatementId};
+pub use definition::Definition;
+pub use foreign::Foreign;
+pub use matrices::Matrices;
+pub use prelude::{CatalogueEntry, catalogue};
+pub use read::{Reader, Traits};
+pub use reading::{Logarithm, Question, Reaching, Reading, Topic};
 pub use scope::Scope;
-pub use setting::Setting;
-pub use shape::{Mismatch, infer_shapes};
-pub use statement::{assume, declare};
+pub use statement::{Declarer, Keyword, formulas_of};
+pub use terms::{TermKey, is_moment, is_term, terms};
+pub use typing::{Typing, Untypable};
+pub use unread::{Cause, Malformed, NotUnderstood, Unread};
 pub use usage::Usage;
+
+/// How much a text says of its symbols.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum World {
+    /// `.deriv` text: its statements say all that there is to know.
+    #[default]
+    Closed,
+    /// A note: usage and convention fill in what it leaves unsaid.
+    Open,
+}

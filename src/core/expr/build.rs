@@ -151,6 +151,16 @@ impl Expr {
         Expr::raw(Head::Apply(function.clone(), Vec::new()), arguments)
     }
 
+    /// The entry at a row and a column; with one index, of a vector. `None` for more indices.
+    pub fn entry(matrix: &Expr, indices: &[Expr]) -> Option<Expr> {
+        let (row, column) = match indices {
+            [row] => (row.clone(), Expr::integer(1)),
+            [row, column] => (row.clone(), column.clone()),
+            _ => return None,
+        };
+        Some(Builtin::Entry.of([matrix.clone(), row, column]))
+    }
+
     pub fn mean(&self) -> Expr {
         Expr::raw(Head::Expectation, vec![self.clone()])
     }

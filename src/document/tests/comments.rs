@@ -20,22 +20,18 @@ fn a_skip_goes_on_the_next_formula_with_a_step() {
     let text =
         "% deriv: skip 2\r\n$x$ $\\sum_{i=1}^n i$ $a \\le b$ $c = d$ \\[ % deriv: skip\n e = f \\]";
     let document = read(text, Latex);
-    let skips: Vec<_> = document
-        .formulas()
-        .map(|formula| {
-            formula
-                .skip
-                .map(|skip| (&text[skip.comment.range()], skip.step))
-        })
-        .collect();
+    let skips = document.sections[0].skips.iter().map(|skip| {
+        (
+            &text[skip.comment.range()],
+            skip.step,
+            &text[skip.region.range()],
+        )
+    });
     assert_eq!(
-        skips,
+        skips.collect::<Vec<_>>(),
         [
-            None,
-            None,
-            Some(("% deriv: skip 2", Some(2))),
-            None,
-            Some(("% deriv: skip", None))
+            ("% deriv: skip 2", Some(2), r"a \le b"),
+            ("% deriv: skip", None, "e = f")
         ]
     );
 }

@@ -161,29 +161,27 @@ impl Tensor {
         }))
     }
 
-    /// The product of scalars and matrices, in which a 1 by 1 result is a scalar.
-    /// A row that follows anything but a column starts a scalar, as in `A xᵀ y`.
+    /// The product from left to right, in which a 1 by 1 factor or result is a scalar.
     pub fn product(factors: Vec<Tensor>) -> Evaluated<Tensor> {
         let mut scalars = Vec::new();
-        let mut open: Vec<Tensor> = Vec::new();
+        let mut matrix: Option<Tensor> = None;
         for mut factor in factors {
-            let continues =
-                |left: &mut Tensor| !factor.is_scalar() && (factor.rows > 1 || left.columns == 1);
-            if let Some(left) = open.pop_if(continues) {
+            if !factor.is_scalar()
+                && let Some(left) = matrix.take()
+            {
                 factor = left.times(&factor)?;
             }
             if factor.is_scalar() {
                 scalars.append(&mut factor.entries);
             } else {
-                open.push(factor);
+                matrix = Some(factor);
             }
         }
         let scale = Expr::product(scalars);
-        match open.as_slice() {
-            [] => Ok(Tensor::scalar(scale)),
-            [matrix] => Ok(matrix.scaled(&scale)),
-            _ => Err(MISFIT),
-        }
+        Ok(match matrix {
+            Some(matrix) => matrix.scaled(&scale),
+            None => Tensor::scalar(scale),
+        })
     }
 
     /// Zeros stay plain, so that later products can prune them.

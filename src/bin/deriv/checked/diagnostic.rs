@@ -73,17 +73,6 @@ impl CheckedFile {
             && self.preexisting.contains(&index) == self.preexisting.contains(&previous)
     }
 
-    /// Whether the message about an error speaks for the step.
-    fn is_unread_for_an_error(&self, step: &Step) -> bool {
-        let errors = &self.report.errors;
-        let first = errors.partition_point(|error| error.span.start < step.left.span.start);
-        let mut inside = errors[first..]
-            .iter()
-            .take_while(|error| error.span.start <= step.right.span.end);
-        step.verdict == Verdict::Unchecked
-            && inside.any(|error| step.reason.contains(&error.message))
-    }
-
     fn step_diagnostics(&self, policy: Policy, selection: Selection) -> Vec<Diagnostic<'_>> {
         let mut diagnostics = Vec::new();
         // For each derivation, the message of its first broken step and how many more there are.
@@ -91,7 +80,7 @@ impl CheckedFile {
         for (index, step) in self.report.steps.iter().enumerate() {
             let is_preexisting = self.preexisting.contains(&index);
             if !policy.reports(step)
-                || self.is_unread_for_an_error(step)
+                || step.has_syntax_error
                 || self.is_echo(index)
                 || (is_preexisting && selection == Selection::First)
             {

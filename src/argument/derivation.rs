@@ -1,0 +1,179 @@
+//! A derivation: its chains, each with the scope of its line, and how their sides are read.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use super::{Role, Statement};
+use crate::core::{Expr, Symbol};
+use crate::document::{Mapped, Skip};
+use crate::elaborate::{
+    Cause, Matrices, Reader, Reading, Scope, StatementId, Traits, Unread, Usage, World,
+};
+use crate::notation::{Joint, Node, Notation, Row, Sign, has_relation};
+use crate::outcome::Problem;
+use crate::span::Span;
+
+pub struct Derivation {
+    pub title: String,
+    pub world: World,
+    pub notation: &'static dyn Notation,
+    /// The part of the file that its formulas and statements stand in.
+    pub span: Span,
+    /// Of its text after expansion, and of the statements that it inherits.
+    pub fingerprint: u128,
+    pub statements: Vec<Statement>,
+    pub chains: Vec<Chain>,
+    pub usage: Usage,
+    pub matrices: Matrices,
+    pub flaws: Vec<Flaw>,
+    /// Formulas that went past a limit.
+    pub refusals: Vec<Problem>,
+    pub skips: Vec<Skip>,
+}
+
+/// Text that had to be read and could not be.
+#[derive(Clone, Debug)]
+pub enum Flaw {
+    /// At this place in the file.
+    InFile(Span, Cause),
+    /// In this statement of the project's settings.
+    InSettings(String, Cause),
+}
+
+/// Sides joined by signs, with the parts that later formulas add.
+pub struct Chain {
+    pub statement: StatementId,
+    pub sides: Vec<Side>,
+    /// The sign after each side but the last. Its span, like an arrow's, is its place in the file.
+    pub signs: Vec<Sign>,
+    /// The role of each sign.
+    pub roles: Vec<Role>,
+    pub joint: Joint,
+    /// The keys by which it is cited, and those that it cites.
+    pub keys: Vec<Arc<str>>,
+    pub citations: Vec<Arc<str>>,
+    /// The position of its formula among the items of the derivation.
+    pub formula: usize,
+    pub is_display: bool,
+    /// Whether its formula holds only modulo something.
+    pub has_modulus: bool,
+    pub scope: Scope,
+    /// The variables of its integrals.
+    pub integrated: Vec<Symbol>,
+}
+
+#[derive(Clone)]
+pub struct Side {
+    pub row: Row,
+    /// Its place in `text`.
+    pub span: Span,
+    pub text: Arc<Mapped>,
+    /// Whether the layout leaves open what belongs to it, so that a failure proves nothing.
+    pub is_uncertain: bool,
+    likeliest: OnceLock<Result<Meaning, Unread>>,
+}
+
+#[derive(Clone)]
+pub struct Meaning {
+    /// With `±` read as plus, and then, if it occurs, as minus.
+    pub branches: Vec<Expr>,
+    pub traits: Traits,
+}
+
+impl Side {
+    pub fn new(row: Row, span: Span, text: &Arc<Mapped>, is_uncertain: bool) -> Side {
+        Side {
+            row,
+            span,
+            text: text.clone(),
+            is_uncertain,
+            likeliest: OnceLock::new(),
+        }
+    }
+
+    /// Another row in the same place.
+    pub fn with_row(&self, row: Row) -> Side {
+        Side::new(row, self.span, &self.text, false)
+    }
+
+    /// Its place in the file.
+    pub fn place(&self) -> Span {
+        self.text.origin(self.span)
+    }
+
+    /// As it is typed, with macros expanded.
+    pub fn source(&self) -> &str {
+        &self.text.text()[self.span.range()]
+    }
+}
+
+impl Derivation {
+    pub fn is_note(&self) -> bool {
+        self.world == World::Open
+    }
+
+    /// Reads a side or, if the row holds relations, a condition.
+    pub fn read(&self, chain: &Chain, row: &[Node], reading: &Reading) -> Result<Meaning, Unread> {
+        let mut reader = Reader::new(&chain.scope, &self.usage, reading, self.world);
+        reader.integrated = &chain.integrated;
+        let read = |reader: &mut Reader| {
+            if is_condition(row) {
+                reader.condition(row)
+            } else {
+                reader.side(row)
+            }
+        };
+        let both_branches = || {
+            let mut branches = vec![read(&mut reader)?];
+            if reader.traits.has_branches {
+                reader.takes_lower_sign = true;
+                branches.push(read(&mut reader)?);
+            }
+            Ok(Meaning {
+                branches,
+                traits: reader.traits,
+            })
+        };
+        // Sides are also read to find facts, where a panic would otherwise cost the whole file.
+        catch_unwind(AssertUnwindSafe(both_branches)).unwrap_or(Err(Unread {
+            span: None,
+            cause: Cause::Panic,
+        }))
+    }
+
+    pub fn likeliest<'a>(&self, chain: &Chain, side: &'a Side) -> &'a Result<Meaning, Unread> {
+        side.likeliest
+            .get_or_init(|| self.read(chain, &side.row, &Reading::default()))
+    }
+
+    /// The likeliest expression of a side without `±`.
+    pub fn expression<'a>(&self, chain: &Chain, side: &'a Side) -> Option<&'a Expr> {
+        match self
+            .likeliest(chain, side)
+            .as_ref()
+            .ok()?
+            .branches
+            .as_slice()
+        {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// The expressions of those sides of a chain that have one.
+    pub fn expressions<'a>(&self, chain: &'a Chain) -> impl Iterator<Item = &'a Expr> {
+        chain
+            .sides
+            .iter()
+            .filter_map(|side| self.expression(chain, side))
+    }
+}
+
+/// Whether the row has relations of its own, or is only bracketed conditions and the words between them.
+pub(super) fn is_condition(row: &[Node]) -> bool {
+    has_relation(row)
+        || row
+            .first()
+            .and_then(Node::bracketed)
+            .is_some_and(|inner| is_condition(inner))
+}

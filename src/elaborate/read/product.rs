@@ -1,0 +1,252 @@
+//! Reads products, quotients and their factors.
+
+use super::nodes::{Rest, function_symbol, is_sign, is_unit, take_if};
+use super::{Reader, unexpected, within_size};
+use crate::core::{Builtin, Expr, Head, Symbol};
+use crate::elaborate::matrices::outline;
+use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
+use crate::elaborate::{Foreign, Topic, conventions};
+use crate::notation::{Kind, Node, Operator, plain_text, span_of};
+use crate::rational::Rational;
+use crate::theory::{Layout, Outline};
+
+/// The most operators and functions inside one another.
+const MOST_DEPTH: usize = 400;
+/// How much of a divisor names the question about its extent, in nodes.
+const NAMING_NODES: usize = 3;
+
+/// The factors so far. `None` stands for dots.
+type Factors = Vec<Option<Expr>>;
+
+impl Reader<'_> {
+    /// Reads a product, up to the next sign.
+    pub(super) fn term(&mut self, rest: &mut Rest) -> Read {
+        let whole = span_of(rest);
+        let mut factors = Factors::new();
+        while let Some(first) = rest.first() {
+            if is_sign(first) && !factors.is_empty() {
+                break;
+            }
+            let joins = |node: &Node| {
+                !factors.is_empty()
+                    && node.is_infix()
+                    && node.is_bare()
+                    && node.operator().is_some()
+            };
+            let operator = take_if(rest, joins).and_then(Node::operator);
+            let sign = self.signs(rest);
+            if rest.is_empty() {
+                return Err(Unread::at(first.span, Malformed::DanglingOperator));
+            }
+            if take_if(rest, |node| matches!(node.kind, Kind::Dots)).is_some() {
+                factors.push(None);
+                continue;
+            }
+            let last = factors.last().and_then(Option::as_ref);
+            let factor = match operator {
+                None => self.juxtaposed(last, rest)?,
+                Some(Operator::Slash | Operator::Divide) => self.divisor(first, rest)?.powi(-1),
+                Some(Operator::Cross) => self.crossed(&factors, first, rest)?,
+                Some(Operator::Star) => self.starred(last, first, rest)?,
+                Some(Operator::Dot) if !last.is_some_and(|last| self.mentions_matrix(last)) => {
+                    self.factor(rest)?
+                }
+                Some(operator) => {
+                    let left = self.fill_dots(Head::Mul, std::mem::take(&mut factors), whole)?;
+                    let right = sign * self.run(rest)?;
+                    factors.push(Some(
+                        binary(operator, left, right).ok_or_else(|| unexpected(first))?,
+                    ));
+                    continue;
+                }
+            };
+            factors.push(Some(sign * factor));
+        }
+        self.fill_dots(Head::Mul, factors, whole)
+    }
+
+    /// A factor with no operator before it.
+    fn juxtaposed(&mut self, last: Option<&Expr>, rest: &mut Rest) -> Read {
+        if last.is_some_and(Expr::is_constant) {
+            self.refuse_units(rest)?;
+        }
+        // Nobody writes `x2`: a script has been flattened.
+        let is_number = rest
+            .first()
+            .is_some_and(|next| next.numeral().is_some() && next.is_bare());
+        self.traits.is_guessed |= is_number && last.is_some_and(|last| last.as_symbol().is_some());
+        self.factor(rest)
+    }
+
+    /// Upright letters and words after a number are units, unless the text uses them as names.
+    fn refuse_units(&mut self, rest: Rest) -> Read<()> {
+        let [unit, ..] = rest else { return Ok(()) };
+        if !is_unit(rest)
+            || self.usage.foreign.is_upright_name(unit)
+            || self.scope.is_own(&function_symbol(unit))
+        {
+            return Ok(());
+        }
+        if self.is_note() {
+            return Err(Unread::at(unit.span, Foreign::Units));
+        }
+        self.traits.may_have_units |= unit.is_upright() || unit.word().is_some();
+        Ok(())
+    }
+
+    /// What follows `×`, which is no ordinary product between vectors.
+    fn crossed(&mut self, factors: &Factors, cross: &Node, rest: &mut Rest) -> Read {
+        let left = Expr::product(factors.iter().flatten().cloned());
+        let mut after = *rest;
+        if self.is_vector(&left)
+            && self
+                .run(&mut after)
+                .is_ok_and(|right| self.is_vector(&right))
+        {
+            return Err(Unread::at(cross.span, Foreign::CrossProduct));
+        }
+        let factor = self.factor(rest)?;
+        self.traits.is_guessed |= self.mentions_matrix(&factor);
+        Ok(factor)
+    }
+
+    /// In a note, a bold capital may be a field and a hatted letter a unit vector.
+    fn is_vector(&self, expr: &Expr) -> bool {
+        let layout = |part: &Expr| {
+            let symbol = part.head().symbol()?;
+            let is_marked = |letter| conventions::is_bold(letter) || conventions::is_hatted(letter);
+            match self.scope.matrix(symbol) {
+                Some(known) if known.shape.is_some() || !self.is_note() => Some(known.layout),
+                _ => (self.is_note() && conventions::letter_of(symbol).is_some_and(is_marked))
+                    .then_some(Layout::Vector),
+            }
+        };
+        let is_written_row = |factor: &Expr| {
+            matches!(factor.head(), Head::Matrix(_)) && outline(factor, &layout) == Outline::Row
+        };
+        let mut outlines = expr.factors().iter().map(|factor| outline(factor, &layout));
+        outlines.rfind(|own| *own != Outline::Scalar) == Some(Outline::Column)
+            || (self.is_note() && expr.factors().iter().any(is_written_row))
+    }
+
+    /// What follows `*`, which in a note is a convolution between functions.
+    fn starred(&mut self, last: Option<&Expr>, star: &Node, rest: &mut Rest) -> Read {
+        let factor = self.factor(rest)?;
+        if self.is_note()
+            && last.is_some_and(|last| self.is_signal(last))
+            && self.is_signal(&factor)
+        {
+            return Err(Unread::at(star.span, Foreign::Convolution));
+        }
+        self.traits.is_guessed |= self.mentions_matrix(&factor) || factor.any(Expr::is_arbitrary);
+        Ok(factor)
+    }
+
+    fn is_signal(&self, expr: &Expr) -> bool {
+        let is_function = |symbol: &Symbol| {
+            self.usage.calls.contains_key(symbol)
+                || conventions::bare_letter(symbol).is_some_and(conventions::is_function)
+        };
+        expr.any(|part| part.is_arbitrary() || part.as_symbol().is_some_and(is_function))
+    }
+
+    /// Factors side by side, up to the next operator.
+    fn run(&mut self, rest: &mut Rest) -> Read {
+        let mut factors = vec![self.factor(rest)?];
+        while rest.first().is_some_and(|next| !next.is_infix()) {
+            factors.push(self.juxtaposed(factors.last(), rest)?);
+        }
+        Ok(Expr::product(factors))
+    }
+
+    fn divisor(&mut self, sign: &Node, rest: &mut Rest) -> Read {
+        let start = *rest;
+        let first = self.factor(rest)?;
+        let taken = start.len() - rest.len();
+        let Some(next) = rest
+            .first()
+            .filter(|next| !next.is_infix() && !matches!(next.kind, Kind::Dots))
+        else {
+            return Ok(first);
+        };
+        if first.is_constant() {
+            self.refuse_units(rest)?;
+        }
+        let is_close = start[taken - 1].span.end + 1 >= next.span.start;
+        let is_tight =
+            sign.operator() == Some(Operator::Slash) && next.letter().is_some() && is_close;
+        let topic = Topic::Slash(plain_text(&start[..NAMING_NODES.min(taken + 1)]).into());
+        if self.either(is_tight, topic) {
+            Ok(first * self.run(rest)?)
+        } else {
+            Ok(first)
+        }
+    }
+
+    /// Reads one operand with its scripts, arguments and postfix signs.
+    pub(super) fn factor(&mut self, rest: &mut Rest) -> Read {
+        let node = rest
+            .split_off_first()
+            .ok_or_else(|| Unread::nowhere(Malformed::MissingOperand))?;
+        if self.depth >= MOST_DEPTH {
+            return Err(Unread::at(
+                node.span,
+                NotUnderstood::TooDeep { limit: MOST_DEPTH },
+            ));
+        }
+        self.depth += 1;
+        let value = self.atom(node, rest);
+        self.depth -= 1;
+        let mut value = value.map_err(|unread| unread.within(node.span))?;
+        while let Some(postfix) =
+            take_if(rest, |next| next.operator().is_some() && !next.is_infix())
+        {
+            value = if postfix.operator() == Some(Operator::Percent) {
+                self.percentage(value)
+            } else if take_if(rest, |next| next.operator() == Some(Operator::Factorial)).is_some() {
+                double_factorial(&value)
+            } else {
+                (value + Expr::integer(1)).then(Builtin::Gamma)
+            };
+            value = self.raised(value, postfix)?;
+        }
+        within_size(value, std::slice::from_ref(node))
+    }
+
+    fn percentage(&mut self, value: Expr) -> Expr {
+        if !self.usually(true, Topic::Percent) {
+            return value;
+        }
+        let hundredth = Rational::new(1, 100);
+        if value.as_number().is_some_and(Rational::is_integer) {
+            self.traits.last_places.push(Rational::ONE);
+        }
+        if let Some(place) = self.traits.last_places.last_mut() {
+            *place = &*place * &hundredth;
+        }
+        value * Expr::number(hundredth)
+    }
+}
+
+/// The operators that take all the factors on either side.
+fn binary(operator: Operator, left: Expr, right: Expr) -> Option<Expr> {
+    Some(match operator {
+        Operator::Dot => Builtin::Dot.of([left, right]),
+        Operator::Kronecker => Builtin::Kronecker.of([left, right]),
+        Operator::Hadamard => Builtin::Hadamard.of([left, right]),
+        Operator::Modulo | Operator::Modulus => {
+            &left - &right * (&left / &right).then(Builtin::Floor)
+        }
+        _ => return None,
+    })
+}
+
+/// Holds for odd and even arguments alike.
+fn double_factorial(value: &Expr) -> Expr {
+    let two = Expr::integer(2);
+    let half = value / &two;
+    let oddness = (Expr::integer(1) - Expr::integer(-1).pow(value)) * Expr::ratio(1, 4);
+    two.pow(&half)
+        * (&two / Expr::leaf(Head::Pi)).pow(&oddness)
+        * (half + Expr::integer(1)).then(Builtin::Gamma)
+}

@@ -1,0 +1,71 @@
+//! The ways in which people write `=` and `≈` loosely between numbers.
+
+use crate::argument::{FailedClaim, Side, Step};
+use crate::core::{Expr, Goal, Head};
+use crate::notation::{Comma, Kind, Node, Operator, walk};
+use crate::numeric::Budget;
+
+const EVALUATION_WORK: i64 = 20_000;
+/// How far off, relatively, a value after `≈` may be, and one that takes 3.14 for `π`.
+const ROUGH_ERROR: f64 = 0.01;
+const PI_ERROR: f64 = 0.002;
+/// A decimal with fewer digits after `≈` is only an estimate.
+const LEAST_PRECISE_DIGITS: usize = 4;
+
+pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
+    let [left, right] = &step.sides;
+    // `0 = 1` is how a proof by contradiction ends, and `3 apples = ...` is a caption.
+    let is_caption = step.position == 0 && left.row.len() > 1;
+    if is_literal(left) && (is_literal(right) || is_caption) {
+        return true;
+    }
+    let value =
+        |side: &Expr| Some(failed.value(side, &Budget::new(EVALUATION_WORK)).ok()?[0].to_f64());
+    match failed
+        .sides()
+        .each_ref()
+        .map(|side| side.is_constant().then(|| value(side)).flatten())
+    {
+        [Some(exact), Some(shown)] => explains_numbers(step, failed, exact, shown),
+        _ => step.is_approximation() || matches!(failed.posed.claim.goal, Goal::Rounded(_)),
+    }
+}
+
+fn explains_numbers(step: &Step, failed: &FailedClaim, exact: f64, shown: f64) -> bool {
+    let (right, error) = (&step.sides[1], (exact / shown - 1.0).abs());
+    let rounds_to_whole = is_literal(right)
+        && shown.fract() == 0.0
+        && exact.fract() != 0.0
+        && (exact - shown).abs() < 1.0;
+    let rounds_pi = failed.has(|part| *part.head() == Head::Pi) && error < PI_ERROR;
+    // As in `2 + 3 = 5 × 4 = 20`.
+    let runs_on = !step.is_lone() && right.row.len() > 2 && leading_number(right) == Some(exact);
+    let is_precise = right
+        .row
+        .iter()
+        .filter_map(Node::numeral)
+        .any(|numeral| numeral.has_point() && numeral.digits().count() >= LEAST_PRECISE_DIGITS);
+    let is_rough = step.is_approximation() && (error < ROUGH_ERROR || !is_precise);
+    rounds_to_whole || rounds_pi || runs_on || is_rough
+}
+
+/// Whether the side is one number, with at most a sign, a `%` or words after it.
+fn is_literal(side: &Side) -> bool {
+    let is_trim = |node: &&Node| {
+        matches!(
+            node.kind,
+            Kind::Operator(Operator::Minus | Operator::Percent) | Kind::Word(_) | Kind::Text(_)
+        )
+    };
+    let numbers: Vec<&Node> = side.row.iter().filter(|node| !is_trim(node)).collect();
+    matches!(numbers[..], [only] if only.numeral().is_some() && only.is_bare())
+        && side.row[0].word().is_none()
+}
+
+fn leading_number(side: &Side) -> Option<f64> {
+    let mut leading = None;
+    walk(&side.row, &mut |row| {
+        leading = leading.or_else(|| row.first()?.numeral())
+    });
+    Some(leading?.value(Comma::Thousands)?.to_f64())
+}

@@ -1,0 +1,124 @@
+//! A verdict, with its reason and all that it rests on.
+
+use crate::argument::{Caveat, Chain, FailedClaim, Hypothesis, Obstacle, Posed, Role};
+use crate::core::{Agreement, Expr, IndexSet, NoValue, Symbol};
+use crate::decide::Decision;
+use crate::elaborate::{Reading, Source, Unread};
+use crate::outcome::Verdict;
+use crate::repair::Diagnosis;
+
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub reason: Reason,
+    pub grounds: Grounds,
+    pub diagnosis: Diagnosis,
+    /// Whether the step fails only because it leaves the faulty line that the step before entered.
+    pub echoes_previous: bool,
+}
+
+pub enum Reason {
+    Proved,
+    Agrees(Agreement),
+    Fails(Box<FailedClaim>),
+    Undecided(NoValue),
+    Obstacle(Obstacle),
+    /// The claim fails, but that proves nothing.
+    Caveat(Caveat),
+    /// The verdict would be another under this reading.
+    Ambiguous(Reading),
+    /// The step defines or poses something.
+    Role(Role),
+    Restatement,
+    Congruence,
+    Malformed(Unread),
+    /// A definite integral is equated with a formula in this, its own variable.
+    LeftoverVariable(Symbol),
+    /// No formula ties these terms to the other side.
+    Untied(Vec<Expr>),
+    /// It fails as written, without other signs of a slip.
+    Unexplained,
+    UndefinedName,
+    /// A bug in the checker.
+    Panic,
+}
+
+#[derive(Clone, Default)]
+pub struct Grounds {
+    pub hypothesis: Hypothesis,
+    /// Of every definition and assumption that went into the claim.
+    pub sources: IndexSet<Source>,
+    pub continuation: Option<Continuation>,
+}
+
+/// How a step goes on from an earlier formula that no sign ties it to.
+#[derive(Clone, Copy)]
+pub enum Continuation {
+    /// It has the solutions of the equation before it.
+    Transformed,
+    /// Its first side is words that stand for the end of the chain before.
+    Resumed,
+}
+
+impl Grounds {
+    pub fn of(hypothesis: Hypothesis, posed: &Posed) -> Grounds {
+        Grounds {
+            hypothesis,
+            sources: posed.sources.clone(),
+            continuation: None,
+        }
+    }
+}
+
+impl Judgement {
+    pub fn new(verdict: Verdict, reason: Reason) -> Judgement {
+        Judgement {
+            verdict,
+            reason,
+            grounds: Grounds::default(),
+            diagnosis: Diagnosis::default(),
+            echoes_previous: false,
+        }
+    }
+
+    pub fn unchecked(reason: Reason) -> Judgement {
+        Judgement::new(Verdict::Unchecked, reason)
+    }
+
+    /// Takes a decision at its word.
+    pub(super) fn decided(decision: Decision, hypothesis: Hypothesis, posed: &Posed) -> Judgement {
+        let (verdict, reason) = match decision {
+            Decision::Proved => (Verdict::Proved, Reason::Proved),
+            Decision::Agrees(how) => (Verdict::Agrees, Reason::Agrees(how)),
+            Decision::Undecided(why) => return Judgement::unchecked(Reason::Undecided(why)),
+            Decision::Fails(failure) => (
+                Verdict::Broken,
+                Reason::Fails(Box::new(FailedClaim::new(
+                    hypothesis.clone(),
+                    posed,
+                    *failure,
+                ))),
+            ),
+        };
+        Judgement {
+            grounds: Grounds::of(hypothesis, posed),
+            ..Judgement::new(verdict, reason)
+        }
+    }
+
+    pub(super) fn continuing(mut self, before: &Chain, how: Continuation) -> Judgement {
+        self.grounds
+            .sources
+            .insert(Source::Stated(before.statement));
+        self.grounds.continuation = Some(how);
+        self
+    }
+
+    pub(super) fn shares_mend_with(&self, other: &Judgement) -> bool {
+        let both = self
+            .diagnosis
+            .suggestion
+            .as_ref()
+            .zip(other.diagnosis.suggestion.as_ref());
+        both.is_some_and(|(own, other)| own.span == other.span && own.new == other.new)
+    }
+}
