@@ -25,6 +25,7 @@ fn no_verdict_at_an_edge_is_left_to_chance() {
         for ((truth, text), step) in steps.iter().zip(&report.steps) {
             let is_right = match *truth {
                 "true" => step.verdict.holds(),
+                "open" => step.verdict != Verdict::Broken,
                 _ => step.verdict == Verdict::Broken,
             };
             if !is_right {
