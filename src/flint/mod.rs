@@ -7,6 +7,8 @@ mod algebraic;
 mod ball;
 mod elimination;
 mod integer;
+mod integrate;
+mod interval;
 mod matrix;
 mod polynomial;
 mod radical;
@@ -14,10 +16,12 @@ mod special;
 
 pub use ball::{Ball, Bits};
 pub use elimination::ideal_basis;
+pub use integrate::{Demand, enclose_integral};
+pub use interval::Interval;
 pub use matrix::least_squares;
 pub use polynomial::{IntegerPolynomial, Ring, RingElement};
 pub use radical::Radical;
-pub use special::legendre_node;
+pub use special::{bernoulli, legendre_node};
 
 struct Caches;
 

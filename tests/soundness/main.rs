@@ -9,6 +9,7 @@ mod edges;
 mod latex;
 mod law;
 mod polynomials;
+mod processes;
 mod properties;
 mod rewrite;
 mod rules;

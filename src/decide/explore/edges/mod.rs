@@ -100,6 +100,7 @@ impl Nature {
     fn of(explorer: &Explorer) -> Nature {
         match explorer.claim.goal {
             Goal::Arrow(_) => Nature::Relation,
+            Goal::Asymptotic(..) => Nature::Process,
             _ if explorer.has(Expr::is_infinite_process) => Nature::Process,
             Goal::Ordered(_) => Nature::Relation,
             _ if has_branches(explorer.claim) => Nature::Piecewise,
