@@ -96,7 +96,8 @@ pub fn compare_exactly(
     let comparison = compare(evaluator, left, right, wanted);
     if !matches!(
         comparison,
-        Comparison::Same(_) | Comparison::Unknown(NoValue::Imprecise)
+        Comparison::Same(_)
+            | Comparison::Unknown(NoValue::Imprecise | NoValue::Unsettled(Unsettled::TooFewDigits))
     ) {
         return comparison;
     }

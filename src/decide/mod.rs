@@ -5,10 +5,13 @@ mod asymptotic;
 mod closed;
 mod compare;
 mod decider;
+mod domain;
 mod equality;
+mod exact;
 mod explore;
 pub mod forms;
 mod inequality;
+mod premises;
 mod rounded;
 mod tie;
 mod witnessed;
@@ -16,7 +19,7 @@ mod witnessed;
 pub use decider::Decider;
 pub use explore::Witness;
 
-use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, NoValue};
+use crate::core::{Agreement, Claim, Comparator, Expr, FailureKind, Goal, Head, NoValue};
 use crate::flint::Ball;
 use crate::numeric::Budget;
 use crate::symbolic::Normaliser;
@@ -98,7 +101,25 @@ pub fn normaliser(claim: &Claim) -> Normaliser<'_> {
     theory::normaliser(&claim.premises, &claim.sides)
 }
 
+fn is_infinity(side: &Expr) -> bool {
+    side.infinite_sign().is_some()
+}
+
+/// A model of an arbitrary function may diverge where the function meant does not.
+fn is_arbitrary(side: &Expr) -> bool {
+    side.any(Expr::is_arbitrary)
+}
+
 fn has_process(claim: &Claim) -> bool {
     let mut sides = claim.sides.iter();
     sides.any(|side| side.any(Expr::is_infinite_process))
+}
+
+/// Whether a side may follow different formulas in different places, or the premises may hold on
+/// separate pieces.
+fn has_branches(claim: &Claim) -> bool {
+    let may_branch = |side: &Expr| side.any(|part| part.may_branch(claim.premises.is_complex));
+    let may_part = |part: &Expr| matches!(part.head(), Head::Or | Head::Compare(Comparator::Equal));
+    let mut conditions = claim.premises.conditions.iter();
+    claim.sides.iter().any(may_branch) || conditions.any(|condition| condition.any(may_part))
 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
-use super::{Decision, Effort, SideValue};
-use crate::core::{Agreement, Claim, FailureKind, Goal, NoValue, Unsettled};
+use super::{Decision, Effort, SideValue, is_arbitrary};
+use crate::core::{Agreement, Claim, FailureKind, Goal, Hand, NoValue, Unsettled};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated};
 
@@ -33,8 +33,17 @@ pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision
     let mut is_certain = true;
     let mut test = |site: &mut Site| {
         for (left, right) in site.entry_pairs(0, 1)? {
-            let value = site.evaluator.value(left, bits)?;
             let written = site.evaluator.value(right, bits)?;
+            let value = match site.evaluator.value(left, bits) {
+                Err(NoValue::Infinite(sign)) if !is_arbitrary(&claim.sides[0]) => {
+                    let values = [
+                        SideValue::Infinite(sign),
+                        SideValue::Number(written.middle()),
+                    ];
+                    return Ok(Finding::Fails(FailureKind::Diverges(Hand::Left), values));
+                }
+                value => value?,
+            };
             let fit = fit(&value, &written, place.as_ref(), bits)?;
             if fit == Fit::Wrong {
                 let values = [value.middle(), written.middle()].map(SideValue::Number);

@@ -3,7 +3,9 @@
 //! FLINT aborts the process on a zero divisor or an absurd size, so each wrapper checks before it calls.
 #![allow(unsafe_code)]
 
+mod algebraic;
 mod ball;
+mod elimination;
 mod integer;
 mod integrate;
 mod interval;
@@ -13,6 +15,7 @@ mod radical;
 mod special;
 
 pub use ball::{Ball, Bits};
+pub use elimination::ideal_basis;
 pub use integrate::{Demand, enclose_integral};
 pub use interval::Interval;
 pub use matrix::least_squares;

@@ -14,10 +14,10 @@ const MOST_DEGREE: i64 = 64;
 const MOST_HEIGHT_BITS: i64 = 1024;
 
 /// Owns a `qqbar`.
-pub struct Radical(ffi::qqbar_struct);
+pub struct Radical(pub(super) ffi::qqbar_struct);
 
 impl Radical {
-    fn from(set: impl FnOnce(&mut ffi::qqbar_struct)) -> Radical {
+    pub(super) fn from(set: impl FnOnce(&mut ffi::qqbar_struct)) -> Radical {
         // SAFETY: the number is plain data, which this call initialises.
         let mut number = Radical(unsafe {
             let mut raw = zeroed();

@@ -1,15 +1,14 @@
 //! A listed solution at which the equation has no value is no solution of it.
 
-use super::{alternatives, narrowed, offence, sources};
-use crate::core::{Arrow, Builtin, Claim, Comparator, Expr, Head, NoValue, Symbol};
+use super::{alternatives, narrowed, offence};
+use crate::core::{Arrow, Claim, Comparator, Expr, Head, NoValue, Symbol};
+use crate::decide::domain::limit_of_domain;
 use crate::decide::explore::{Finding, Plan, Site, explore};
+use crate::decide::tie::TRUTH_BITS;
 use crate::decide::{Effort, Failure, SideValue};
-use crate::flint::Bits;
 use crate::numeric::{Budget, Style};
 use crate::symbolic::Sign;
 use crate::theory;
-
-const BITS: Bits = 128;
 
 /// The failure at a listed solution that lies outside the domain of the other side, whatever the
 /// other symbols are. One that does so only for some of their values is compared where it does not.
@@ -22,7 +21,7 @@ pub(super) fn stray_solution(
     if claim.premises.has_matrices() {
         return None;
     }
-    for source in sources(arrow) {
+    for source in arrow.sources() {
         let equation = &claim.sides[1 - source];
         for listed in alternatives(&claim.sides[*source]) {
             let Some(values) = solved_values(listed) else {
@@ -31,15 +30,16 @@ pub(super) fn stray_solution(
             if !has_no_value(equation, &values, claim) {
                 continue;
             }
-            let mut test = |site: &mut Site| match site.evaluator.truth(site.slots[0][0], BITS) {
-                Err(NoValue::Undefined) => {
-                    let mut values = [SideValue::Unknown, SideValue::Unknown];
-                    values[*source] = SideValue::Truth(true);
-                    Finding::Fails(offence(*source), values)
-                }
-                Err(why) => Finding::Skipped(why),
-                Ok(_) => Finding::Holds(0),
-            };
+            let mut test =
+                |site: &mut Site| match site.evaluator.truth(site.slots[0][0], TRUTH_BITS) {
+                    Err(NoValue::Undefined) => {
+                        let mut values = [SideValue::Unknown, SideValue::Unknown];
+                        values[*source] = SideValue::Truth(true);
+                        Finding::Fails(offence(*source), values)
+                    }
+                    Err(why) => Finding::Skipped(why),
+                    Ok(_) => Finding::Holds(0),
+                };
             let mut plan = Plan::new([Style::Rising], effort);
             plan.spares = 0;
             let exprs = std::slice::from_ref(equation);
@@ -93,28 +93,5 @@ fn has_no_value(equation: &Expr, values: &[(Symbol, Expr)], claim: &Claim) -> bo
         let excludes_negative = limit.excludes_negative && !claim.premises.is_complex;
         (limit.excludes_zero && normaliser.is_zero(&argument))
             || (excludes_negative && normaliser.sign_of(&-argument) == Sign::Positive)
-    })
-}
-
-/// What an operation asks of an argument in order to have a value.
-struct Limit<'a> {
-    argument: &'a Expr,
-    excludes_zero: bool,
-    excludes_negative: bool,
-}
-
-fn limit_of_domain(expr: &Expr) -> Option<Limit<'_>> {
-    let (argument, excludes_zero, excludes_negative) = match expr.parts() {
-        (Head::Call(Builtin::Ln), [argument]) => (argument, true, true),
-        (Head::Pow, [base, exponent]) => {
-            let (top, bottom) = exponent.as_number()?.parts()?;
-            (base, top < 0, bottom % 2 == 0)
-        }
-        _ => return None,
-    };
-    (excludes_zero || excludes_negative).then_some(Limit {
-        argument,
-        excludes_zero,
-        excludes_negative,
     })
 }

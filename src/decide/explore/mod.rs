@@ -12,13 +12,17 @@ mod witness;
 use fastrand::Rng;
 
 use compile::Compiled;
+
 use counts::Counter;
-pub use plan::{BASIC_STYLES, Plan};
+pub use plan::{BASIC_STYLES, Edges, Plan};
 pub use tally::Tally;
 pub use witness::Witness;
 
-use super::{Effort, Failure, SideValue};
-use crate::core::{Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsupported, fingerprint};
+use super::exact::{self, Exact};
+use super::{Effort, Failure, SideValue, domain};
+use crate::core::{
+    Claim, Expr, FailureKind, IndexSet, NoValue, Symbol, Unsettled, Unsupported, fingerprint,
+};
 use crate::flint::Bits;
 use crate::numeric::{Budget, Evaluated, Evaluator, Sampler, Slot, Style, Tensor, Value};
 
@@ -70,6 +74,35 @@ pub fn explore(
     budget: &Budget,
     test: &mut dyn FnMut(&mut Site) -> Finding,
 ) -> Tally {
+    let tally = explore_once(claim, exprs, plan, effort, budget, test);
+    let has_missed_domain =
+        tally.why == Some(NoValue::Undefined) && tally.held < plan.enough() && !tally.is_settled();
+    if !has_missed_domain || effort.is_screen || claim.premises.is_complex {
+        return tally;
+    }
+    // The sides have values only far from ordinary points, and the sampler can be told where.
+    let bounds = domain::bounds(exprs);
+    if bounds.is_empty() {
+        return tally;
+    }
+    let mut narrowed = claim.clone();
+    narrowed.premises.conditions.extend(bounds);
+    let again = explore_once(&narrowed, exprs, plan, effort, budget, test);
+    if again.held > tally.held || again.is_proved || again.failure.is_some() {
+        again
+    } else {
+        tally
+    }
+}
+
+fn explore_once(
+    claim: &Claim,
+    exprs: &[Expr],
+    plan: &Plan,
+    effort: Effort,
+    budget: &Budget,
+    test: &mut dyn FnMut(&mut Site) -> Finding,
+) -> Tally {
     let mut explorer = Explorer {
         claim,
         exprs,
@@ -89,9 +122,19 @@ pub fn explore(
     let mut random = Rng::with_seed(fingerprint(&(&claim.sides, effort.seed)) as u64);
     let before = budget.left();
     explorer.sample(&counter, &mut random, budget);
-    if plan.has_edges && !explorer.tally.is_settled() {
-        let spent = before - budget.left();
-        edges::search(&mut explorer, &counter, effort, spent, budget);
+    let spent = before - budget.left();
+    let mut lead = match &plan.edges {
+        Edges::Evidence(lead) => lead.clone(),
+        Edges::Skipped | Edges::Checked => Vec::new(),
+    };
+    if plan.seeks_proof && !explorer.tally.is_settled() {
+        match exact::decide(claim, budget) {
+            Exact::Proved => explorer.tally.is_proved = true,
+            Exact::Open(values) => lead = values,
+        }
+    }
+    if !matches!(plan.edges, Edges::Skipped) && !explorer.tally.is_settled() {
+        edges::search(&mut explorer, &counter, &lead, effort, spent, budget);
     }
     if effort.simplifies && !explorer.tally.is_constant {
         explorer.simplify(&counter, &mut random, budget);
@@ -196,11 +239,17 @@ impl Explorer<'_> {
             }
             Finding::Skipped(why) => Outcome::Skipped(why),
             Finding::Fails(kind, values) => {
+                let is_estimated = site.evaluator.is_estimated;
+                // A condition may seem to hold, or to fail, only because a gap is too small to see.
+                let mut compared = compiled.compared.iter();
+                if compared.any(|own| own.is_doubtful(&mut site, &self.claim.premises)) {
+                    return Outcome::Skipped(NoValue::Unsettled(Unsettled::Tie));
+                }
                 let witness = compiled.witness(site.evaluator.inputs());
                 Outcome::Fails(Box::new(Failure {
                     kind,
                     values,
-                    is_estimated: site.evaluator.is_estimated,
+                    is_estimated,
                     example: witness.clone(),
                     witness,
                     held_elsewhere: self.tally.held + self.tally.held_at_edges > 0,

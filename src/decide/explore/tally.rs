@@ -22,6 +22,8 @@ pub struct Tally {
     pub why: Option<NoValue>,
     /// Whether there was nothing to vary, so that one point settles it.
     pub is_constant: bool,
+    /// Whether the claim was proved exactly, wherever it applies.
+    pub is_proved: bool,
     /// Whether it held at some point by an estimate.
     pub is_estimated: bool,
 }
@@ -79,6 +81,7 @@ impl Tally {
     pub(super) fn is_settled(&self) -> bool {
         let has_outcome = self.held > 0 || self.why.is_some();
         self.failure.is_some()
+            || self.is_proved
             || (self.is_constant && has_outcome)
             || matches!(self.why, Some(NoValue::Unsupported(_)))
     }

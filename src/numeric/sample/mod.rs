@@ -12,8 +12,7 @@ use std::cell::Cell;
 
 use fastrand::Rng;
 
-use conditions::domain_of;
-pub use conditions::{conjuncts, is_linear};
+pub use conditions::{conjuncts, domain_of, is_linear};
 pub use interval::Interval;
 use matrix::MatrixChoice;
 use solve::solve;
@@ -59,6 +58,7 @@ struct Variable {
     is_dimension: bool,
     /// Whether it is an entry of a matrix with properties, and so cannot change alone.
     is_tied: bool,
+    is_in_equation: bool,
     /// Its range, as far as numbers and its domain bound it.
     interval: Interval,
     /// Expressions of earlier variables and this one, linear in it, that must not be negative.
@@ -151,7 +151,7 @@ impl Sampler {
             if style == Style::Uniform {
                 directions.insert(0, &all);
             }
-            if self.is_admitted_once_solved(evaluator, directions)? {
+            if self.is_admitted_once_solved(evaluator, &self.equations, directions)? {
                 self.halvings.set(halvings);
                 return Ok(());
             }
@@ -167,18 +167,26 @@ impl Sampler {
             }
             evaluator.set(*input, value.clone());
         }
+        if !changes.iter().any(|(input, _)| self.is_in_equation(*input)) {
+            return self.is_admitted_once_solved(evaluator, &[], Vec::new());
+        }
         let is_changed = |input: &usize| changes.iter().any(|(own, _)| own == input);
         let others = self.adjustable.iter().filter(|input| !is_changed(input));
-        self.is_admitted_once_solved(evaluator, others.map(std::slice::from_ref).collect())
+        self.is_admitted_once_solved(
+            evaluator,
+            &self.equations,
+            others.map(std::slice::from_ref).collect(),
+        )
     }
 
     fn is_admitted_once_solved(
         &self,
         evaluator: &mut Evaluator,
+        equations: &[Slot],
         directions: Vec<&[usize]>,
     ) -> Evaluated<bool> {
         let admitted =
-            solve(evaluator, &self.equations, directions).and_then(|()| self.admits(evaluator));
+            solve(evaluator, equations, directions).and_then(|()| self.admits(evaluator));
         evaluator.forget();
         match admitted {
             Err(why) if !why.is_final() => Ok(false),
@@ -209,6 +217,10 @@ impl Sampler {
         !self.variables[input].is_tied
     }
 
+    pub fn is_in_equation(&self, input: usize) -> bool {
+        self.variables[input].is_in_equation
+    }
+
     /// The range of an input, as far as numbers and its domain bound it.
     pub fn interval(&self, input: usize) -> Interval {
         self.variables[input].interval
@@ -229,6 +241,7 @@ impl Sampler {
                 properties: matrix.properties,
                 prefers_positive: self.prefers_positive,
             };
+            evaluator.budget.spend(choice.work(), Work::Sampling)?;
             for (entry, input) in choice.matrix()?.entries.iter().zip(&matrix.inputs) {
                 let entry = entry.as_number().ok_or(NoValue::Imprecise)?;
                 if let Some(input) = input {

@@ -11,12 +11,22 @@ use crate::numeric::{Evaluated, Evaluator, Slot, Value};
 const STEP: Bits = 150;
 /// A difference quotient loses as many bits as its step has.
 const BITS: Bits = ROOT_BITS + STEP + 40;
-/// A residual this small leaves the solution right to `ROOT_BITS`.
+/// A value is solved to `ROOT_BITS` of its size, or of this size if it is smaller: it may be 0.
+const SMALLEST_SIZE: Bits = -100;
+/// A residual this small may have been solved.
 const SOLVED_SIZE: Bits = -ROOT_BITS - 20;
+/// An equation that seems to follow from the others may only have a double root. So its residual
+/// must vanish to nearly all the bits, and the solution is trusted to fewer than half of them.
+const REDUNDANT_SIZE: Bits = 20 - BITS;
+const REDUNDANT_ERROR: Bits = 20 - BITS / 2;
+/// Stands for the size of zero.
+const NO_ERROR: Bits = -4 * BITS;
 /// A column that loses this many bits to the others is their combination, up to its truncation error.
 const DEPENDENT_BITS: Bits = STEP / 3;
 /// Enough to see that loss.
 const RANK_BITS: Bits = 128;
+/// The estimate of an error may be too small by this much.
+const GUARD_BITS: Bits = 10;
 const MOST_ROUNDS: usize = 30;
 /// Newton's method will not converge if after so many rounds a residual still has this size.
 const HOPEFUL_ROUNDS: usize = 12;
@@ -29,19 +39,47 @@ pub(super) fn solve(
     residuals: &[Slot],
     mut directions: Vec<&[usize]>,
 ) -> Evaluated<()> {
-    let mut moved = IndexSet::default();
+    // What was solved for before is a starting point like any other, and its error does not carry over.
+    let mut moved: IndexSet<usize> = directions.concat().into_iter().collect();
+    moved.retain(|input| matches!(evaluator.inputs()[*input], Value::Near(_)));
+    for input in &moved {
+        shift(evaluator, &[*input], &Ball::zero());
+    }
+    let least_error = iterate(evaluator, residuals, &mut directions, &mut moved)?;
+    for input in moved {
+        settle(evaluator, input, least_error);
+    }
+    Ok(())
+}
+
+/// Takes steps until the equations are solved, and tells the size of the error that is left.
+fn iterate(
+    evaluator: &mut Evaluator,
+    residuals: &[Slot],
+    directions: &mut [&[usize]],
+    moved: &mut IndexSet<usize>,
+) -> Evaluated<Bits> {
     for round in 0..MOST_ROUNDS {
         let heights = measure(evaluator, residuals)?;
         let open = heights.iter().filter(|height| !height.contains_zero());
-        let size = open.map(Ball::size).max().unwrap_or(Bits::MIN);
-        if size < SOLVED_SIZE {
-            moved.into_iter().for_each(|input| settle(evaluator, input));
-            return Ok(());
+        let size = open.map(Ball::size).max();
+        if heights.iter().all(Ball::is_zero) || (size.is_none() && moved.is_empty()) {
+            return Ok(NO_ERROR);
         }
-        if round > HOPEFUL_ROUNDS && size > HOPELESS_SIZE {
+        let columns = independent_slopes(evaluator, residuals, &heights, directions)?;
+        let (solved_size, least_error) = if columns.len() < residuals.len() {
+            (REDUNDANT_SIZE, REDUNDANT_ERROR)
+        } else {
+            (SOLVED_SIZE, NO_ERROR)
+        };
+        if size < Some(solved_size)
+            && let Some(error) = error_left(evaluator, &columns, &heights, directions)
+        {
+            return Ok(error.max(least_error));
+        }
+        if size.is_none() || (round > HOPEFUL_ROUNDS && size > Some(HOPELESS_SIZE)) {
             break;
         }
-        let columns = independent_slopes(evaluator, residuals, &heights, &mut directions)?;
         let steps = least_squares(&columns, &heights, BITS).ok_or(NoValue::Undefined)?;
         for (direction, step) in directions.iter().zip(steps) {
             shift(evaluator, direction, &step.neg());
@@ -49,6 +87,31 @@ pub(super) fn solve(
         }
     }
     Err(NoValue::Undefined)
+}
+
+/// The size of the error that such residuals leave in the values, if that is small enough.
+/// At a multiple root, or beside far larger terms, a tiny residual leaves a large error.
+fn error_left(
+    evaluator: &Evaluator,
+    columns: &[Vec<Ball>],
+    heights: &[Ball],
+    directions: &[&[usize]],
+) -> Option<Bits> {
+    let bound = |height: &Ball| Ball::integer(1).shifted(height.size().max(NO_ERROR));
+    let bounds: Vec<Ball> = heights.iter().map(bound).collect();
+    let mut largest = NO_ERROR;
+    for (error, direction) in least_squares(columns, &bounds, RANK_BITS)?
+        .iter()
+        .zip(directions)
+    {
+        let size = evaluator.inputs()[direction[0]].ball(RANK_BITS).size();
+        let error = error.size().max(NO_ERROR) + GUARD_BITS;
+        if error > size.max(SMALLEST_SIZE) - ROOT_BITS {
+            return None;
+        }
+        largest = largest.max(error);
+    }
+    Some(largest)
 }
 
 fn measure(evaluator: &mut Evaluator, residuals: &[Slot]) -> Evaluated<Vec<Ball>> {
@@ -64,9 +127,9 @@ fn shift(evaluator: &mut Evaluator, direction: &[usize], step: &Ball) {
 }
 
 /// Gives a solved input its error, or its exact value if that is a simple fraction.
-fn settle(evaluator: &mut Evaluator, input: usize) {
+fn settle(evaluator: &mut Evaluator, input: usize, least_error: Bits) {
     let ball = evaluator.inputs()[input].ball(BITS);
-    let error = Ball::integer(1).shifted(ball.size().max(0) - ROOT_BITS);
+    let error = Ball::integer(1).shifted(least_error.max(ball.size() - ROOT_BITS));
     evaluator.set(input, Value::recognised(ball.widened(&error)));
 }
 
