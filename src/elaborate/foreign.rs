@@ -220,12 +220,15 @@ impl ForeignSigns {
         self.upright_names.contains(&function_symbol(node))
     }
 
-    fn is_operator(&self, symbol: &Symbol) -> bool {
+    /// Whether it has a dagger somewhere, or stands in a commutator.
+pub fn is_operand(&self, symbol: &Symbol) -> bool { conventions::letter_of(symbol).is_some_and(|letter| self.operands.contains(&letter)) }
+
+fn is_operator(&self, symbol: &Symbol) -> bool {
         let Some(letter) = conventions::letter_of(symbol) else {
             return false;
         };
         let is_operand =
-            self.operands.contains(&letter) && (self.is_quantum || self.has_commutators);
+            self.is_operand(symbol) && (self.is_quantum || self.has_commutators);
         is_operand
             || conventions::is_hatted_operator(letter)
             || (self.is_quantum && conventions::is_hatted(letter))

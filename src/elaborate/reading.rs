@@ -17,8 +17,10 @@ pub enum Topic {
     Call(Symbol),
     /// `1/2x`: how far the divisor runs that starts with this text.
     Slash(Arc<str>),
-    /// `sin x (1 + y)` and `sin(a + b)x`: where the argument of this function ends.
-    Argument(Arc<str>),
+    /// `sin x (1 + y)`: where the argument of this function ends.
+Argument(Arc<str>),
+/// `sin(a + b)x`: whether the letter belongs to the angle.
+FactorOfAngle,
     /// `sin x / 2`: whether a slash belongs to an argument.
     SlashInArgument,
     /// `ln(x)²`: the power of the logarithm, or of its argument.

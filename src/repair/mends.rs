@@ -1,5 +1,7 @@
 //! The edits of one side under which a failed step holds, the likeliest first.
 
+use itertools::Itertools;
+
 use super::edits::{Mismatch, edits};
 use super::probe::Probe;
 use super::situation::RIGHT;
@@ -120,8 +122,8 @@ impl<'a> Mends<'a> {
         let edited = step.with_row(side, edit.change.apply(&step.sides[side].row).into());
         let claims = edited.pose_beside(hypothesis, &posed.legend).ok()?;
         let sides = &claims.each[0].claim.sides;
-        let is_idle_condition = |part: &Expr| matches!(part.parts(), (Head::Compare(_), [left, right]) if left == right);
-        let is_new = !sides[side].any(is_idle_condition) && !self.found.contains(sides);
+        
+        let is_new = !sides[side].any(is_idle) && !self.found.contains(sides);
         if !is_new
             || !claims
                 .each
@@ -184,7 +186,8 @@ fn proposals(
             ratio.powi(-1)
         }
     });
-    let term = discrepancy.difference.as_ref().map(|difference| {
+    let difference = discrepancy.difference.as_ref().filter(|difference| difference.terms().iter().all(could_be_dropped));
+let term = difference.map(|difference| {
         if side == RIGHT {
             difference.clone()
         } else {
@@ -237,4 +240,9 @@ fn rendered(step: &Step, side: usize, edit: &Edit) -> (TextEdit, Row) {
         .cloned()
         .collect();
     (rendered, row)
+}
+
+/// A condition such as `x = x`, or a list with one alternative twice.
+fn is_idle(part: &Expr) -> bool {
+    matches!(part.head(), Head::Compare(_) | Head::Or) && !part.args().iter().all_unique()
 }

@@ -75,7 +75,9 @@ impl Reader<'_> {
             return Ok(None);
         }
         let mut variables = Vec::new();
-        for part in bottom[1..].split(is_differential) {
+        // In `∂/∂d`, the `d` is the variable.
+let is_mark = |node: &Node| is_differential(node) && (node.letter().is_none() || first.letter().is_some()) && bottom.len() > 2;
+for part in bottom[1..].split(is_mark) {
             let [written] = part else {
                 return Err(Unread::at(
                     span_of(bottom),

@@ -167,7 +167,7 @@ impl Reader<'_> {
             && is_sum
             && letter.letter().is_some()
             && ends_term
-            && self.either(false, Topic::Argument(name.into()))
+            && self.either(false, Topic::FactorOfAngle)
     }
 
     fn apply(&mut self, function: &Function, mut arguments: Vec<Expr>) -> Read {
@@ -286,7 +286,8 @@ impl Reader<'_> {
             | Kind::Text(_)
             | Kind::Partial
             | Kind::Nabla => true,
-            _ => next.is_infix(),
+            Kind::Group(_, _, inner) => inner.first().and_then(Node::word).is_some_and(prelude::is_function_word),
+_ => next.is_infix(),
         }
     }
 

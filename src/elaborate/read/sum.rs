@@ -109,7 +109,8 @@ impl Reader<'_> {
     fn covered<'r>(&mut self, big: Big, variable: &Symbol, rest: &mut Rest<'r>) -> Rest<'r> {
         let letter = conventions::letter_of(variable).unwrap_or(conventions::USUAL_VARIABLE);
         let term = term_length(rest);
-        let rebinding = (1..term).find(|position| binds(&rest[*position], letter));
+        let is_bare = conventions::bare_letter(variable).is_some();
+let rebinding = (1..term).find(|position| is_bare && binds(&rest[*position], letter));
         let mut length = rebinding.unwrap_or(term);
         let last_use = rest[..length]
             .iter()

@@ -75,10 +75,10 @@ fn punctuation_prose_and_arrows_part_chains() {
 }
 
 #[test]
-fn only_a_loose_layout_has_remarks_and_doubts() {
+fn only_a_loose_layout_makes_chains_of_remarks() {
     assert_eq!(cut(r"a = b \quad c", Strict), ["a=bc"]);
     assert_eq!(cut(r"a = b \quad c", Loose), ["a=b?", "c"]);
-    assert_eq!(cut(r"a = 1 \quad (b > 0)", Strict), ["a=1"]);
+    assert_eq!(cut(r"a = 1 \quad (b > 0)", Strict), ["a=1?"]);
     assert_eq!(cut(r"a = 1 \quad (b > 0)", Loose), ["a=1", "b>0"]);
     assert_eq!(cut(r"a = b \\ c", Loose), ["a=bc?"]);
 }
