@@ -225,8 +225,10 @@ impl Test<'_> {
         }
         let mut sizes = site.evaluator.inputs().iter().map(|own| own.to_f64().abs());
         let is_ordinary = |size: f64| (ORDINARY_SIZE.recip()..=ORDINARY_SIZE).contains(&size);
+        // At an edge, a sum may be so long that its last terms are invisible.
+        let has_ordinary_counts = !site.is_edge || self.claim.premises.counts.is_empty();
         self.has_ordinary_tie |=
-            !site.is_edge && sizes.all(|size| size == 0.0 || is_ordinary(size));
+            has_ordinary_counts && sizes.all(|size| size == 0.0 || is_ordinary(size));
         false
     }
 }

@@ -18,8 +18,10 @@ fn no_verdict_at_an_edge_is_left_to_chance() {
     let text: String = steps.iter().map(as_derivation).collect();
     let mut wrong = Vec::new();
     for seed in SEEDS {
-        let mut options = Options::default();
-        options.seed = seed;
+        let options = Options {
+            seed,
+            ..Options::default()
+        };
         let report = checking::check(&text, Format::Deriv, options);
         assert_eq!(report.steps.len(), steps.len(), "{:?}", report.errors);
         for ((truth, text), step) in steps.iter().zip(&report.steps) {

@@ -58,6 +58,10 @@ impl Site<'_> {
     }
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a finding is returned once and never stored"
+)]
 pub enum Finding {
     /// It holds here, to so many bits.
     Holds(Bits),
