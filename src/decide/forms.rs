@@ -159,7 +159,11 @@ pub fn asymptotic(claim: Claim, trend: Option<&Trend>) -> Option<Claim> {
     } = claim;
     let [left, right] = sides.map(|side| {
         side.rewrite(&mut |part| match part.head() {
-            Head::Limit(variable, _) => Some(with_any_remainders(part, &slower_than(&[part], variable), &mut premises)),
+            Head::Limit(variable, _) => Some(with_any_remainders(
+                part,
+                &slower_than(&[part], variable),
+                &mut premises,
+            )),
             _ => None,
         })
     });
@@ -171,7 +175,11 @@ pub fn asymptotic(claim: Claim, trend: Option<&Trend>) -> Option<Claim> {
         });
     }
     let trend = trend?;
-    let left = with_any_remainders(&left, &slower_than(&[&left, &right], &trend.variable), &mut premises);
+    let left = with_any_remainders(
+        &left,
+        &slower_than(&[&left, &right], &trend.variable),
+        &mut premises,
+    );
     premises.counts.retain(|count| *count != trend.variable);
     let orders = right.find(Expr::is_order);
     let (bound, sides) = match orders.as_slice() {
@@ -198,7 +206,7 @@ pub fn asymptotic(claim: Claim, trend: Option<&Trend>) -> Option<Claim> {
 }
 
 /// Puts an arbitrary multiple of its bound for each `O`, and for each `o` one that vanishes slowly.
-fn with_any_remainders(expr: &Expr, slowly_growing: &Expr,, premises: &mut Premises) -> Expr {
+fn with_any_remainders(expr: &Expr, slowly_growing: &Expr, premises: &mut Premises) -> Expr {
     expr.rewrite(&mut |part| {
         let (Head::Order(bound), [size, ..]) = part.parts() else {
             return None;
@@ -207,7 +215,7 @@ fn with_any_remainders(expr: &Expr, slowly_growing: &Expr,, premises: &mut Premi
             Symbol::auxiliary(Purpose::Factor, premises.symbols.len()).with_type(Type::POSITIVE);
         premises.symbols.push(factor.clone());
         let remainder = Expr::symbol(&factor) * size;
-        
+
         Some(if *bound == Bound::LittleO {
             remainder / slowly_growing
         } else {
@@ -218,14 +226,27 @@ fn with_any_remainders(expr: &Expr, slowly_growing: &Expr,, premises: &mut Premi
 
 /// A function that grows, at 0 and at infinity, more slowly than any that the sides can express.
 fn slower_than(sides: &[&Expr], variable: &Symbol) -> Expr {
-    let depth = sides.iter().map(|side| logarithm_depth(side)).max().unwrap_or_default();
+    let depth = sides
+        .iter()
+        .map(|side| logarithm_depth(side))
+        .max()
+        .unwrap_or_default();
     let first = Expr::symbol(variable).powi(2).then(Builtin::Ln).powi(2) + Expr::integer(1);
-    (0..depth).fold(first, |growing, _| growing.then(Builtin::Ln) + Expr::integer(1))
+    (0..depth).fold(first, |growing, _| {
+        growing.then(Builtin::Ln) + Expr::integer(1)
+    })
 }
 
 fn logarithm_depth(expr: &Expr) -> usize {
-    let inner = expr.args().iter().filter(|arg| !arg.is_constant()).map(logarithm_depth).max();
-    inner.map_or(0, |inner| inner + usize::from(*expr.head() == Head::Call(Builtin::Ln)))
+    let inner = expr
+        .args()
+        .iter()
+        .filter(|arg| !arg.is_constant())
+        .map(logarithm_depth)
+        .max();
+    inner.map_or(0, |inner| {
+        inner + usize::from(*expr.head() == Head::Call(Builtin::Ln))
+    })
 }
 
 /// Several small remainders act, to first order, each through its own slope.

@@ -221,14 +221,15 @@ impl ForeignSigns {
     }
 
     /// Whether it has a dagger somewhere, or stands in a commutator.
-pub fn is_operand(&self, symbol: &Symbol) -> bool { conventions::letter_of(symbol).is_some_and(|letter| self.operands.contains(&letter)) }
+    pub fn is_operand(&self, symbol: &Symbol) -> bool {
+        conventions::letter_of(symbol).is_some_and(|letter| self.operands.contains(&letter))
+    }
 
-fn is_operator(&self, symbol: &Symbol) -> bool {
+    fn is_operator(&self, symbol: &Symbol) -> bool {
         let Some(letter) = conventions::letter_of(symbol) else {
             return false;
         };
-        let is_operand =
-            self.is_operand(symbol) && (self.is_quantum || self.has_commutators);
+        let is_operand = self.is_operand(symbol) && (self.is_quantum || self.has_commutators);
         is_operand
             || conventions::is_hatted_operator(letter)
             || (self.is_quantum && conventions::is_hatted(letter))

@@ -18,9 +18,9 @@ pub enum Topic {
     /// `1/2x`: how far the divisor runs that starts with this text.
     Slash(Arc<str>),
     /// `sin x (1 + y)`: where the argument of this function ends.
-Argument(Arc<str>),
-/// `sin(a + b)x`: whether the letter belongs to the angle.
-FactorOfAngle,
+    Argument(Arc<str>),
+    /// `sin(a + b)x`: whether the letter belongs to the angle.
+    FactorOfAngle,
     /// `sin x / 2`: whether a slash belongs to an argument.
     SlashInArgument,
     /// `ln(x)²`: the power of the logarithm, or of its argument.

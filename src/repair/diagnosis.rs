@@ -37,13 +37,9 @@ pub fn diagnose(situation: Situation, failed: &FailedClaim) -> Diagnosis {
     } else {
         None
     };
+    // Beside a missing assumption, an edit that no other step bears out is a coincidence.
     if missing.is_some() {
-        suggestion = suggestion
-            .filter(|_| !failed.failure.diverges())
-            .map(|suggestion| Suggestion {
-                is_certain: false,
-                ..suggestion
-            });
+        suggestion = suggestion.filter(Suggestion::is_borne_out).or_else(sign);
     }
     let differences = match &suggestion {
         Some(suggestion) if !suggestion.span.range().is_empty() => vec![suggestion.span],

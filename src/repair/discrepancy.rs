@@ -3,6 +3,7 @@
 use crate::argument::Posed;
 use crate::core::{Expr, Goal, Head};
 use crate::decide::normaliser;
+use crate::notation::plain;
 
 /// The largest ratio or difference worth stating, in nodes, and the longest number in one.
 const MOST_NODES: u32 = 12;
@@ -36,7 +37,7 @@ impl Discrepancy {
         let most_nodes = MOST_NODES.min(left.size()).min(right.size());
         let if_simple = |expr: Expr| {
             (expr.size() <= most_nodes && !expr.is_zero() && !expr.any(is_obscure))
-                .then(|| posed.legend.restore(&expr))
+                .then(|| as_written(&expr, posed))
         };
         let mut normaliser = normaliser(claim);
         Discrepancy {
@@ -44,4 +45,31 @@ impl Discrepancy {
             ratio: normaliser.quotient(left, right).and_then(if_simple),
         }
     }
+}
+
+/// People put the letters of a product in alphabetical order, where they commute.
+fn as_written(expr: &Expr, posed: &Posed) -> Expr {
+    let written = posed.legend.restore(expr);
+    if posed.claim.premises.has_matrices() {
+        written
+    } else {
+        sorted(&written)
+    }
+}
+
+fn sorted(expr: &Expr) -> Expr {
+    let expr = expr.map(sorted);
+    let (Head::Mul, factors) = expr.parts() else {
+        return expr;
+    };
+    let mut factors = factors.to_vec();
+    factors.sort_by_cached_key(|factor| {
+        let base = if *factor.head() == Head::Pow {
+            &factor.args()[0]
+        } else {
+            factor
+        };
+        (!base.is_constant(), base.as_symbol().is_none(), plain(base))
+    });
+    Expr::product(factors)
 }

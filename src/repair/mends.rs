@@ -122,7 +122,7 @@ impl<'a> Mends<'a> {
         let edited = step.with_row(side, edit.change.apply(&step.sides[side].row).into());
         let claims = edited.pose_beside(hypothesis, &posed.legend).ok()?;
         let sides = &claims.each[0].claim.sides;
-        
+
         let is_new = !sides[side].any(is_idle) && !self.found.contains(sides);
         if !is_new
             || !claims
@@ -186,8 +186,11 @@ fn proposals(
             ratio.powi(-1)
         }
     });
-    let difference = discrepancy.difference.as_ref().filter(|difference| difference.terms().iter().all(could_be_dropped));
-let term = difference.map(|difference| {
+    let difference = discrepancy
+        .difference
+        .as_ref()
+        .filter(|difference| difference.terms().iter().all(could_be_dropped));
+    let term = difference.map(|difference| {
         if side == RIGHT {
             difference.clone()
         } else {

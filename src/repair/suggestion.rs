@@ -33,7 +33,17 @@ pub enum Effect {
     BreaksNext,
 }
 
+impl Effect {
+    fn mends_neighbour(self) -> bool {
+        matches!(self, Effect::MendsNext | Effect::MendsPrevious)
+    }
+}
+
 impl Suggestion {
+    pub(super) fn is_borne_out(&self) -> bool {
+        self.effect.mends_neighbour()
+    }
+
     /// One that the author must weigh.
     pub(super) fn tentative(span: Span, old: &str, new: String, kind: EditKind) -> Suggestion {
         Suggestion {
@@ -115,7 +125,7 @@ fn is_firm(step: &Step, failed: &FailedClaim, mend: &Mend) -> bool {
 /// Whether the steps around it point at this line, and no edit about as likely would do as well.
 fn is_singled_out(situation: Situation, mend: &Mend, effect: Effect, rivals: &mut Mends) -> bool {
     let step = situation.step();
-    let is_witnessed = matches!(effect, Effect::MendsNext | Effect::MendsPrevious);
+    let is_witnessed = effect.mends_neighbour();
     let is_last = situation
         .neighbour(RIGHT)
         .is_none_or(|(next, _)| next.role() == Role::Definition);

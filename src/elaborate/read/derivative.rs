@@ -76,8 +76,12 @@ impl Reader<'_> {
         }
         let mut variables = Vec::new();
         // In `∂/∂d`, the `d` is the variable.
-let is_mark = |node: &Node| is_differential(node) && (node.letter().is_none() || first.letter().is_some()) && bottom.len() > 2;
-for part in bottom[1..].split(is_mark) {
+        let is_mark = |node: &Node| {
+            is_differential(node)
+                && (node.letter().is_none() || first.letter().is_some())
+                && bottom.len() > 2
+        };
+        for part in bottom[1..].split(is_mark) {
             let [written] = part else {
                 return Err(Unread::at(
                     span_of(bottom),

@@ -286,8 +286,11 @@ impl Reader<'_> {
             | Kind::Text(_)
             | Kind::Partial
             | Kind::Nabla => true,
-            Kind::Group(_, _, inner) => inner.first().and_then(Node::word).is_some_and(prelude::is_function_word),
-_ => next.is_infix(),
+            Kind::Group(_, _, inner) => inner
+                .first()
+                .and_then(Node::word)
+                .is_some_and(prelude::is_function_word),
+            _ => next.is_infix(),
         }
     }
 

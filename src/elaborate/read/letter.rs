@@ -128,7 +128,13 @@ impl Reader<'_> {
             && !self.is_note();
         let value = if is_unit {
             Expr::leaf(Head::I)
-        } else if let Some(twice_barred) = inner.under(Accent::Bar) && let Some(conjugate) = self.conjugate(twice_barred, node)? { conjugate } else { self.unmarked(inner, node)? };
+        } else if let Some(twice_barred) = inner.under(Accent::Bar)
+            && let Some(conjugate) = self.conjugate(twice_barred, node)?
+        {
+            conjugate
+        } else {
+            self.unmarked(inner, node)?
+        };
         Ok(self
             .scope
             .is_complex(&value)

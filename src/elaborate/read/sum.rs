@@ -110,7 +110,7 @@ impl Reader<'_> {
         let letter = conventions::letter_of(variable).unwrap_or(conventions::USUAL_VARIABLE);
         let term = term_length(rest);
         let is_bare = conventions::bare_letter(variable).is_some();
-let rebinding = (1..term).find(|position| is_bare && binds(&rest[*position], letter));
+        let rebinding = (1..term).find(|position| is_bare && binds(&rest[*position], letter));
         let mut length = rebinding.unwrap_or(term);
         let last_use = rest[..length]
             .iter()

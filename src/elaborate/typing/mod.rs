@@ -67,9 +67,13 @@ impl Typing<'_> {
         let gathered = Gathered::from(self.scope, &sides);
         let randomness = randomness::groups(self, &sides, &gathered)?;
         let mut inferred = self.shapes(&sides, &gathered).map_err(Untypable::Shapes)?;
-// `b b† = b† b + 1` fits no vector, and is not about numbers either.
-let is_operator = |(symbol, shape): (&Symbol, &Shape)| shape.is_scalar() && self.usage.foreign.is_operand(symbol);
-if inferred.shapes.iter().any(is_operator) { return Err(Untypable::Foreign(Foreign::Operators)); }
+        // `b b† = b† b + 1` fits no vector, and is not about numbers either.
+        let is_operator = |(symbol, shape): (&Symbol, &Shape)| {
+            shape.is_scalar() && self.usage.foreign.is_operand(symbol)
+        };
+        if inferred.shapes.iter().any(is_operator) {
+            return Err(Untypable::Foreign(Foreign::Operators));
+        }
         for (symbol, size) in &self.scope.sizes {
             inferred.sides = inferred
                 .sides

@@ -120,8 +120,10 @@ fn answer(topic: &Topic, number: u8) -> String {
             "`{}` is read the less usual way, as built-in or as the note's own",
             letter_text(*letter)
         ),
-        (Topic::FactorOfAngle, _) => "the letter after a bracketed angle belongs to the angle".into(),
-(Topic::SlashInArgument, _) => "a slash belongs to the argument before it".into(),
+        (Topic::FactorOfAngle, _) => {
+            "the letter after a bracketed angle belongs to the angle".into()
+        }
+        (Topic::SlashInArgument, _) => "a slash belongs to the argument before it".into(),
         (Topic::LogarithmPower, _) => "the power is read on the other side of the logarithm".into(),
         (Topic::LogarithmBase(Logarithm::Log), 1) => "`log` has the base 2".into(),
         (Topic::LogarithmBase(Logarithm::Log), _) => "`log` has the base 10".into(),

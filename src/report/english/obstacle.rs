@@ -18,7 +18,7 @@ pub fn obstacle(obstacle: &Obstacle, notation: &dyn Notation) -> String {
         Obstacle::DifferentRanges => "the integrals run over different ranges".into(),
         Obstacle::DifferentDistributions => "expectations over different distributions are not understood".into(),
         Obstacle::NoClaim => "this sign makes no claim that can be checked".into(),
-        Obstacle::ApproximationWithoutDecimal => "`≈` is checked only against a decimal or with a remainder in `O`".into(),
+        Obstacle::ApproximationWithoutDecimal => r"`\approx` is checked only against a decimal: write `= ... + O(...)` for an expansion".into(),
         Obstacle::DifferentVariables([one, other]) => format!("the indefinite integrals are in {} and in {}: state the substitution with `let`", name(one), name(other)),
         Obstacle::ProportionalAntiderivatives => "a proportionality of indefinite integrals is not understood".into(),
         Obstacle::ProportionalToZero => "a side is zero, which is proportional to nothing: write `=`".into(),
