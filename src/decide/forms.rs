@@ -203,12 +203,19 @@ fn with_any_remainders(expr: &Expr, variable: &Symbol, premises: &mut Premises) 
         let (Head::Order(bound), [size, ..]) = part.parts() else {
             return None;
         };
-        let factor =
-            Symbol::auxiliary(Purpose::Factor, premises.symbols.len()).with_type(Type::POSITIVE);
+        // It may be zero, so that no lower bound follows from an upper one.
+        let factor = Symbol::auxiliary(Purpose::Factor, premises.symbols.len());
+        let factor = match bound {
+            Bound::BigO | Bound::LittleO => factor,
+            Bound::Theta | Bound::Omega => factor.with_type(Type::POSITIVE),
+        };
         premises.symbols.push(factor.clone());
         let remainder = Expr::symbol(&factor) * size;
-        let slowly_growing =
-            Expr::symbol(variable).powi(2).then(Builtin::Ln).powi(2) + Expr::integer(1);
+        // Five logarithms deep, it is slower than any gauge that is written.
+        let logarithm = Expr::symbol(variable).powi(2).then(Builtin::Ln).powi(2);
+        let slowly_growing = (0..4).fold(logarithm, |inner, _| {
+            (inner + Expr::integer(2)).then(Builtin::Ln)
+        });
         Some(if *bound == Bound::LittleO {
             remainder / slowly_growing
         } else {

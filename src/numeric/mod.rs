@@ -5,10 +5,10 @@
 //! guess at the method's error, and the evaluator says when such a guess was used.
 
 mod accelerate;
+mod coefficients;
 mod evaluate;
 mod features;
 mod form;
-mod gauss;
 mod integral;
 mod limit;
 mod lower;

@@ -224,7 +224,9 @@ impl<'a> Evaluator<'a> {
         let mut outcome = Ok(false);
         for condition in conditions {
             match self.ensure(*condition, bits) {
-                Ok(()) if truth == !self.at(*condition).is_zero() => return Ok(true),
+                Ok(()) if self.at(*condition).to_integer() == Some(truth.into()) => {
+                    return Ok(true);
+                }
                 Ok(()) => {}
                 Err(why) => outcome = Err(why),
             }

@@ -5,11 +5,13 @@ use crate::core::{NoValue, Unsettled, Work};
 use crate::expansion::{self, Convergence, Number, Pattern};
 use crate::flint::{Ball, Bits, Demand, enclose_integral};
 use crate::numeric::accelerate::Acceleration;
-use crate::numeric::form::COEFFICIENT_BITS;
+use crate::numeric::coefficients::COEFFICIENT_BITS;
 use crate::numeric::process::{Approximation, CELL_BITS};
-use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED};
-use crate::numeric::{Evaluated, Value, gauss};
+use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED, gauss};
+use crate::numeric::{Evaluated, Value};
 
+/// The work on an enclosure, where an estimate may do instead.
+pub(super) const ATTEMPT_WORK: i64 = 60_000;
 /// An end is regular if the integrand is analytic within this many halvings of the length from it.
 const REGULAR_MARGIN: Bits = 12;
 /// Points at which the integrand's size is sampled, as shares of the interval. None is a round number.
@@ -18,6 +20,9 @@ const SAMPLED_SHARES: [f64; 3] = [0.23, 0.53, 0.83];
 const PIECES_BITS: Bits = 6;
 /// An enclosure is of use if its radius is this far below its largest part.
 const FEWEST_BITS: Bits = 24;
+/// Bisection towards a peak or an end meets a cell without a bound at each halving. Many more such
+/// cells show an integrand that has no bounds.
+const UNBOUNDED_CELLS_PER_BIT: i64 = 2;
 /// A ball with fewer certain bits is a cell, over which intervals give better bounds.
 const POINT_ACCURACY: Bits = 20;
 /// The tolerance of the panels of a wave, whose rule has a fixed number of nodes.
@@ -55,7 +60,10 @@ impl Integral<'_, '_> {
             is_regular = [&from, &to].map(|end| self.is_analytic_near(end, &length));
             if is_regular == [true; 2] {
                 let goal = self.evaluator.tolerance_for_enclosure();
-                return self.enclosed(ends, goal, 0).map(Approximation::Enclosed);
+                match self.enclosed(ends, goal, 0, ATTEMPT_WORK) {
+                    Err(UNSETTLED) => {}
+                    enclosure => return enclosure.map(Approximation::Enclosed),
+                }
             }
         }
         match self.converges_slowly(ends, is_regular)? {
@@ -139,6 +147,7 @@ impl Integral<'_, '_> {
         ends: [&End; 2],
         goal: Bits,
         horizon: Bits,
+        most_work: i64,
     ) -> Evaluated<Ball> {
         let bits = goal + GUARD_BITS + horizon;
         let [from, to] = [self.position(ends[0], bits)?, self.position(ends[1], bits)?];
@@ -153,7 +162,18 @@ impl Integral<'_, '_> {
             }
         }
         let snaps = std::mem::take(&mut self.evaluator.snaps);
-        let integrand = &mut |ball: &Ball, demand| self.over(ball, demand, bits);
+        let before = self.evaluator.budget.left();
+        let mut patience = UNBOUNDED_CELLS_PER_BIT * bits;
+        let integrand = &mut |ball: &Ball, demand| {
+            let values = self.over(ball, demand, bits)?;
+            patience -= Bits::from(demand == Demand::Values && !values.is_finite());
+            let is_too_dear = before - self.evaluator.budget.left() > most_work;
+            if patience < 0 || is_too_dear {
+                Err(UNSETTLED)
+            } else {
+                Ok(values)
+            }
+        };
         let goal = goal + PIECES_BITS;
         let integral = enclose_integral(integrand, [&from, &to], goal, largest - goal, bits);
         self.evaluator.snaps = snaps;

@@ -3,8 +3,7 @@
 
 use std::sync::OnceLock;
 
-use super::Evaluated;
-use super::quadrature::{Integrand, NO_SIZE, USUAL_BITS, agreement};
+use super::{Evaluated, Integrand, NO_SIZE, USUAL_BITS, agreement};
 use crate::core::NoValue;
 use crate::flint::{Ball, Bits, legendre_node};
 
@@ -53,7 +52,7 @@ fn rule(
 }
 
 /// Half a period of a wave, far from any singularity, where one rule is good to the precision.
-pub(super) fn panel(
+pub(in crate::numeric) fn panel(
     integrand: &mut impl Integrand,
     ends: [&Ball; 2],
     bits: Bits,
