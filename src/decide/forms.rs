@@ -216,10 +216,16 @@ fn with_any_remainders(expr: &Expr, variable: &Symbol, premises: &mut Premises) 
         let slowly_growing = (0..4).fold(logarithm, |inner, _| {
             (inner + Expr::integer(2)).then(Builtin::Ln)
         });
-        Some(if *bound == Bound::LittleO {
-            remainder / slowly_growing
-        } else {
-            remainder
+        Some(match bound {
+            Bound::LittleO => remainder / slowly_growing,
+            Bound::BigO | Bound::Theta => remainder,
+            // It may or may not outgrow every gauge.
+            Bound::Omega => {
+                let excess = Symbol::auxiliary(Purpose::Factor, premises.symbols.len());
+                premises.symbols.push(excess.clone());
+                let distance = Expr::symbol(variable).powi(2) + Expr::symbol(variable).powi(-2);
+                remainder * (Expr::integer(1) + Expr::symbol(&excess).powi(2) * distance.exp())
+            }
         })
     })
 }

@@ -1,7 +1,7 @@
 //! The integral between two neighbouring breaks: which method applies, and whether it converges.
 
 use super::{GUARD_BITS, Integral, NESTED_TOLERANCE, NODE_COST};
-use crate::core::{NoValue, Unsettled, Work};
+use crate::core::{Builtin, Expr, Head, NoValue, Unsettled, Work};
 use crate::expansion::{self, Convergence, Number, Pattern};
 use crate::flint::{Ball, Bits, Demand, enclose_integral};
 use crate::numeric::accelerate::Acceleration;
@@ -10,8 +10,9 @@ use crate::numeric::process::{Approximation, CELL_BITS};
 use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED, gauss};
 use crate::numeric::{Evaluated, Value};
 
-/// The work on an enclosure, where an estimate may do instead.
-pub(super) const ATTEMPT_WORK: i64 = 60_000;
+/// Bounds take every occurrence of the variable for independent, so those of a longer formula, such
+/// as the inverse of a matrix, are of no use.
+const MOST_BOUNDED_PARTS: usize = 60;
 /// An end is regular if the integrand is analytic within this many halvings of the length from it.
 const REGULAR_MARGIN: Bits = 12;
 /// Points at which the integrand's size is sampled, as shares of the interval. None is a round number.
@@ -42,7 +43,7 @@ impl Integral<'_, '_> {
             }
         }
         // A rough estimate is not examined, and an inner one is vouched for by the outermost form.
-        if is_nested {
+        if is_nested || self.is_vouched_for_by_form() {
             return match self.estimate(ends, NO_SIZE, 0) {
                 Err(NoValue::Unsettled(_) | NoValue::Imprecise) => {
                     let is_slow = self.converges_slowly(ends, [false; 2])?;
@@ -60,10 +61,7 @@ impl Integral<'_, '_> {
             is_regular = [&from, &to].map(|end| self.is_analytic_near(end, &length));
             if is_regular == [true; 2] {
                 let goal = self.evaluator.tolerance_for_enclosure();
-                match self.enclosed(ends, goal, 0, ATTEMPT_WORK) {
-                    Err(UNSETTLED) => {}
-                    enclosure => return enclosure.map(Approximation::Enclosed),
-                }
+                return self.enclosed(ends, goal, 0).map(Approximation::Enclosed);
             }
         }
         match self.converges_slowly(ends, is_regular)? {
@@ -75,6 +73,18 @@ impl Integral<'_, '_> {
             }
             _ => self.surveyed(ends),
         }
+    }
+
+    /// Whether it is too long to have useful bounds, but smooth and with moderate constants.
+    fn is_vouched_for_by_form(&mut self) -> bool {
+        let form = self.form();
+        let has_kink = |part: &Expr| {
+            let is_kink = matches!(part.head(), Head::Call(Builtin::Max | Builtin::Abs));
+            (is_kink || part.is_piecewise()) && part.depends_on(&form.variable)
+        };
+        form.varying_parts > MOST_BOUNDED_PARTS
+            && !self.evaluator.program.sources[self.process.body].any(has_kink)
+            && self.evaluator.extent(&form, self.bits).is_moderate()
     }
 
     pub(super) fn estimate(&mut self, ends: [&End; 2], whole: Bits, unit: Bits) -> Evaluated<Ball> {
@@ -147,7 +157,6 @@ impl Integral<'_, '_> {
         ends: [&End; 2],
         goal: Bits,
         horizon: Bits,
-        most_work: i64,
     ) -> Evaluated<Ball> {
         let bits = goal + GUARD_BITS + horizon;
         let [from, to] = [self.position(ends[0], bits)?, self.position(ends[1], bits)?];
@@ -162,13 +171,11 @@ impl Integral<'_, '_> {
             }
         }
         let snaps = std::mem::take(&mut self.evaluator.snaps);
-        let before = self.evaluator.budget.left();
         let mut patience = UNBOUNDED_CELLS_PER_BIT * bits;
         let integrand = &mut |ball: &Ball, demand| {
             let values = self.over(ball, demand, bits)?;
             patience -= Bits::from(demand == Demand::Values && !values.is_finite());
-            let is_too_dear = before - self.evaluator.budget.left() > most_work;
-            if patience < 0 || is_too_dear {
+            if patience < 0 {
                 Err(UNSETTLED)
             } else {
                 Ok(values)

@@ -4,10 +4,7 @@
 //! to the horizon of the integrand's constants. On each, the integrand must be negligible, or else
 //! analytic and of ordinary size in a region around it: a narrow peak is enormous just off the real
 //! line, however little mass it has. Cells that fail are left to Arb, and only the rest is estimated.
-//!
-//! Some integrands have no useful bounds. Their estimate stands only if their constants are moderate.
 
-use super::stretch::ATTEMPT_WORK;
 use super::{Integral, LARGEST_END};
 use crate::core::NoValue;
 use crate::flint::{Ball, Bits};
@@ -20,9 +17,6 @@ const HEIGHT: Bits = -2;
 /// How much more than the whole integral a region may hold. A bell curve that passes is wider than a
 /// twentieth of its distance from the end, and so is seen by some node.
 const ORDINARY_EXCESS: Bits = 12;
-/// Bounds take every occurrence of the variable for independent, so those of a longer formula, such
-/// as the inverse of a matrix, are of no use.
-const MOST_BOUNDED_PARTS: usize = 60;
 /// How often a cell is halved, since shorter pieces give tighter bounds.
 const MOST_HALVINGS: u8 = 3;
 
@@ -70,16 +64,6 @@ impl Integral<'_, '_> {
             },
             is_near_nodes: extent.is_moderate(),
         });
-        let by_form = if extent.is_moderate() {
-            estimate.clone()
-        } else {
-            None
-        };
-        if let Some(estimate) = &by_form
-            && form.varying_parts > MOST_BOUNDED_PARTS
-        {
-            return Ok(Approximation::Estimated(estimate.clone()));
-        }
         let Some(Core {
             ends: [from, to],
             unit,
@@ -87,16 +71,7 @@ impl Integral<'_, '_> {
         else {
             return estimate.map(Approximation::Estimated).ok_or(UNSETTLED);
         };
-        let most_work = if by_form.is_some() {
-            ATTEMPT_WORK
-        } else {
-            i64::MAX
-        };
-        let mut sum =
-            match self.enclosed([&from, &to], self.evaluator.tolerance, horizon, most_work) {
-                Err(UNSETTLED) => return by_form.map(Approximation::Estimated).ok_or(UNSETTLED),
-                enclosure => enclosure?,
-            };
+        let mut sum = self.enclosed([&from, &to], self.evaluator.tolerance, horizon)?;
         let size = sum.size();
         for outer in [[ends[0], &from], [&to, ends[1]]] {
             sum = sum.add(&self.estimate(outer, size, unit)?, self.bits);
