@@ -1,15 +1,18 @@
 //! The integral between two neighbouring breaks: which method applies, and whether it converges.
 
 use super::{GUARD_BITS, Integral, NESTED_TOLERANCE, NODE_COST};
-use crate::core::{NoValue, Unsettled, Work};
+use crate::core::{Builtin, Expr, Head, NoValue, Unsettled, Work};
 use crate::expansion::{self, Convergence, Number, Pattern};
 use crate::flint::{Ball, Bits, Demand, enclose_integral};
 use crate::numeric::accelerate::Acceleration;
-use crate::numeric::form::COEFFICIENT_BITS;
+use crate::numeric::coefficients::COEFFICIENT_BITS;
 use crate::numeric::process::{Approximation, CELL_BITS};
-use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED};
-use crate::numeric::{Evaluated, Value, gauss};
+use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED, gauss};
+use crate::numeric::{Evaluated, Value};
 
+/// Bounds take every occurrence of the variable for independent, so those of a longer formula, such
+/// as the inverse of a matrix, are of no use.
+const MOST_BOUNDED_PARTS: usize = 60;
 /// An end is regular if the integrand is analytic within this many halvings of the length from it.
 const REGULAR_MARGIN: Bits = 12;
 /// Points at which the integrand's size is sampled, as shares of the interval. None is a round number.
@@ -18,6 +21,9 @@ const SAMPLED_SHARES: [f64; 3] = [0.23, 0.53, 0.83];
 const PIECES_BITS: Bits = 6;
 /// An enclosure is of use if its radius is this far below its largest part.
 const FEWEST_BITS: Bits = 24;
+/// Bisection towards a peak or an end meets a cell without a bound at each halving. Many more such
+/// cells show an integrand that has no bounds.
+const UNBOUNDED_CELLS_PER_BIT: i64 = 2;
 /// A ball with fewer certain bits is a cell, over which intervals give better bounds.
 const POINT_ACCURACY: Bits = 20;
 /// The tolerance of the panels of a wave, whose rule has a fixed number of nodes.
@@ -37,7 +43,7 @@ impl Integral<'_, '_> {
             }
         }
         // A rough estimate is not examined, and an inner one is vouched for by the outermost form.
-        if is_nested {
+        if is_nested || self.is_vouched_for_by_form() {
             return match self.estimate(ends, NO_SIZE, 0) {
                 Err(NoValue::Unsettled(_) | NoValue::Imprecise) => {
                     let is_slow = self.converges_slowly(ends, [false; 2])?;
@@ -67,6 +73,18 @@ impl Integral<'_, '_> {
             }
             _ => self.surveyed(ends),
         }
+    }
+
+    /// Whether it is too long to have useful bounds, but smooth and with moderate constants.
+    fn is_vouched_for_by_form(&mut self) -> bool {
+        let form = self.form();
+        let has_kink = |part: &Expr| {
+            let is_kink = matches!(part.head(), Head::Call(Builtin::Max | Builtin::Abs));
+            (is_kink || part.is_piecewise()) && part.depends_on(&form.variable)
+        };
+        form.varying_parts > MOST_BOUNDED_PARTS
+            && !self.evaluator.program.sources[self.process.body].any(has_kink)
+            && self.evaluator.extent(&form, self.bits).is_moderate()
     }
 
     pub(super) fn estimate(&mut self, ends: [&End; 2], whole: Bits, unit: Bits) -> Evaluated<Ball> {
@@ -153,7 +171,16 @@ impl Integral<'_, '_> {
             }
         }
         let snaps = std::mem::take(&mut self.evaluator.snaps);
-        let integrand = &mut |ball: &Ball, demand| self.over(ball, demand, bits);
+        let mut patience = UNBOUNDED_CELLS_PER_BIT * bits;
+        let integrand = &mut |ball: &Ball, demand| {
+            let values = self.over(ball, demand, bits)?;
+            patience -= Bits::from(demand == Demand::Values && !values.is_finite());
+            if patience < 0 {
+                Err(UNSETTLED)
+            } else {
+                Ok(values)
+            }
+        };
         let goal = goal + PIECES_BITS;
         let integral = enclose_integral(integrand, [&from, &to], goal, largest - goal, bits);
         self.evaluator.snaps = snaps;
