@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
 
@@ -10,11 +11,13 @@ use num_bigint::BigInt;
 use num_rational::{BigRational, Rational64};
 use num_traits::{CheckedAdd, CheckedMul, Signed, ToPrimitive};
 
+use crate::flint::lowest_terms;
+
 /// The size, in bits, past which a power is left unevaluated.
 pub const MOST_BITS: u64 = 1 << 16;
 
 /// A fraction in lowest terms. Each value has one representation, so equality and hashing are structural.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub enum Rational {
     Small(Rational64),
     Big(Arc<BigRational>),
@@ -35,7 +38,7 @@ impl Rational {
         }
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
         let numerator: BigInt = format!("{whole}{fraction}").parse().ok()?;
-        Some(BigRational::new(numerator, BigInt::from(10).pow(fraction.len() as u32)).into())
+        Some(lowest_terms(&numerator, &BigInt::from(10).pow(fraction.len() as u32)).into())
     }
 
     /// The simplest fraction within a relative 10⁻¹³ of `value`, if its denominator is at most `largest`.
@@ -204,7 +207,7 @@ impl From<BigRational> for Rational {
 }
 
 macro_rules! arithmetic {
-    ($trait:ident, $method:ident, $checked:ident) => {
+    ($trait:ident, $method:ident, $checked:ident, $numerator:expr) => {
         impl $trait for &Rational {
             type Output = Rational;
 
@@ -223,14 +226,19 @@ macro_rules! arithmetic {
                     (a, b) if a.is_integer() && b.is_integer() => {
                         BigRational::from(a.numer().$method(b.numer())).into()
                     }
-                    (a, b) => a.as_ref().$method(b.as_ref()).into(),
+                    (a, b) => lowest_terms(&$numerator(&a, &b), &(a.denom() * b.denom())).into(),
                 })
             }
         }
     };
 }
-arithmetic!(Add, add, checked_add);
-arithmetic!(Mul, mul, checked_mul);
+arithmetic!(Add, add, checked_add, |a: &BigRational, b: &BigRational| a
+    .numer()
+    * b.denom()
+    + b.numer() * a.denom());
+arithmetic!(Mul, mul, checked_mul, |a: &BigRational, b: &BigRational| a
+    .numer()
+    * b.numer());
 
 impl Sub for &Rational {
     type Output = Rational;
@@ -251,11 +259,36 @@ impl Neg for &Rational {
     }
 }
 
+// `num_rational` compares and hashes by continued fractions, since its fractions need not be reduced.
+impl PartialEq for Rational {
+    fn eq(&self, other: &Rational) -> bool {
+        match (self, other) {
+            (Rational::Small(a), Rational::Small(b)) => a.into_raw() == b.into_raw(),
+            (Rational::Big(a), Rational::Big(b)) => {
+                a.numer() == b.numer() && a.denom() == b.denom()
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Hash for Rational {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Rational::Small(small) => small.into_raw().hash(state),
+            Rational::Big(big) => (big.numer(), big.denom()).hash(state),
+        }
+    }
+}
+
 impl Ord for Rational {
     fn cmp(&self, other: &Rational) -> Ordering {
         match (self, other) {
             (Rational::Small(a), Rational::Small(b)) => a.cmp(b),
-            _ => self.big().cmp(&other.big()),
+            _ => {
+                let (a, b) = (self.big(), other.big());
+                (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
+            }
         }
     }
 }

@@ -2,142 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::{Hypothesis, Meaning, Method, Step, Tie};
-use crate::core::{Builtin, Claim, Comparator, Expr, Head, IndexSet, Legend, Purpose, Symbol};
-use crate::decide::{Decider, Decision, Effort, Failure};
-use crate::elaborate::{Blanket, Reader, Scope, Source, Typing, Unread, Untypable};
-use crate::flint::Ball;
+use super::integrands::integrands;
+use super::{Caveat, Claims, Hypothesis, Meaning, Method, Obstacle, Posed, Step, Tie};
+use crate::core::{Builtin, Claim, Comparator, Expr, Head, IndexSet, Legend, Sort, Symbol};
+use crate::elaborate::{Blanket, Proposition, Reader, Scope, Source, Typing};
 use crate::notation::Operator;
-use crate::numeric::{Budget, Evaluated};
-
-/// A claim, with all that ties it to the page.
-#[derive(Clone)]
-pub struct Posed {
-    pub claim: Claim,
-    pub legend: Legend,
-    /// The sides in written symbols, with the facts put in.
-    pub written: [Expr; 2],
-    /// Of every assumption that went into it.
-    pub sources: IndexSet<Source>,
-    pub caveat: Option<Caveat>,
-}
-
-/// Why a failure of the claim would not show that the step is false.
-#[derive(Clone, Debug)]
-pub enum Caveat {
-    /// A statement in force could not be read.
-    IncompleteScope,
-    /// The model cannot hold all the independence that is assumed.
-    PartialIndependence,
-    MayHaveUnits,
-    /// The layout leaves open what belongs to a side, or a remark may restrict it.
-    UncertainSide,
-    /// Nothing names the variables of interest. This one is a candidate.
-    NoVariablesOfInterest(Option<Symbol>),
-}
-
-/// A failure, with the claim and the hypothesis that gave it.
-#[derive(Clone)]
-pub struct FailedClaim {
-    pub hypothesis: Hypothesis,
-    pub posed: Posed,
-    pub failure: Failure,
-}
-
-impl FailedClaim {
-    pub fn new(hypothesis: Hypothesis, posed: &Posed, failure: Failure) -> FailedClaim {
-        FailedClaim {
-            hypothesis,
-            posed: posed.clone(),
-            failure,
-        }
-    }
-
-    pub fn sides(&self) -> &[Expr; 2] {
-        &self.posed.claim.sides
-    }
-
-    /// Whether a part of either side passes the test.
-    pub fn has(&self, test: impl Fn(&Expr) -> bool) -> bool {
-        self.sides().iter().any(|side| side.any(&test))
-    }
-
-    /// The nodes of the smaller side.
-    pub fn smaller_size(&self) -> u32 {
-        self.sides()[0].size().min(self.sides()[1].size())
-    }
-
-    pub fn is_arithmetic(&self) -> bool {
-        self.sides().iter().all(Expr::is_constant)
-    }
-
-    pub fn has_matrices(&self) -> bool {
-        self.posed.claim.premises.has_matrices()
-    }
-
-    /// The entries of an expression of the claim's symbols, where the claim fails.
-    pub fn value(&self, expr: &Expr, budget: &Budget) -> Evaluated<Vec<Ball>> {
-        self.failure
-            .witness
-            .evaluate(&self.posed.claim, expr, None, budget)
-    }
-}
-
-impl Posed {
-    /// Whether the page has a name for this symbol of the claim.
-    pub fn is_named(&self, symbol: &Symbol) -> bool {
-        self.legend.written(symbol).spelling().is_some()
-    }
-}
-
-/// Why a step makes no claim that can be decided.
-#[derive(Clone, Debug)]
-pub enum Obstacle {
-    Unread(Unread),
-    Untypable(Untypable),
-    TooLarge {
-        limit: u32,
-    },
-    ArrowWithoutConditions,
-    DifferentRanges,
-    DifferentDistributions,
-    NoClaim,
-    ApproximationWithoutDecimal,
-    DifferentVariables([Symbol; 2]),
-    ProportionalAntiderivatives,
-    ProportionalToZero,
-    RemainderWithConstant,
-    NoTrend,
-    /// An assumed equation ties this variable of interest to several other symbols.
-    TiedVariable(Symbol),
-}
-
-/// The claims of a step. There are several where it has `±`.
-pub struct Claims {
-    pub each: Vec<Posed>,
-    needs_all: bool,
-}
-
-impl Claims {
-    /// The decision, with the claim that settled it.
-    pub fn decide(&self, decider: &Decider, effort: Effort, budget: &Budget) -> (Decision, &Posed) {
-        let mut settled = (
-            decider.decide(&self.each[0].claim, effort, budget),
-            &self.each[0],
-        );
-        for posed in &self.each[1..] {
-            if settled.0.holds() != self.needs_all {
-                break;
-            }
-            let decision = decider.decide(&posed.claim, effort, budget);
-            // Where all must hold, the weakest evidence speaks for them.
-            if !(self.needs_all && matches!(decision, Decision::Proved)) {
-                settled = (decision, posed);
-            }
-        }
-        settled
-    }
-}
+use crate::numeric::Budget;
 
 impl Step<'_> {
     pub fn pose(&self, hypothesis: &Hypothesis) -> Result<Claims, Obstacle> {
@@ -160,7 +30,17 @@ impl Step<'_> {
         if subscripts.len() > 1 {
             return Err(Obstacle::DifferentDistributions);
         }
-        let scope = self.scope_under(hypothesis);
+        let mut scope = self.scope_under(hypothesis);
+        for unknown in meanings
+            .iter()
+            .flat_map(|meaning| complex_unknowns(&meaning.branches[0]))
+        {
+            if scope.get(&unknown).is_none() {
+                scope
+                    .to_mut()
+                    .assume(&Proposition::Sort(unknown, Sort::Complex).by(Source::Convention));
+            }
+        }
         let with_facts = |branch: &Expr| {
             hypothesis
                 .facts
@@ -339,7 +219,22 @@ impl Step<'_> {
     }
 }
 
-/// One branch everywhere, the other everywhere, or at each point the one that is nearer to the value.
+/// The `x` of a condition such as `x = 1 + 2i`.
+fn complex_unknowns(condition: &Expr) -> Vec<Symbol> {
+    let unknown = |part: &Expr| match part.parts() {
+        (Head::Compare(Comparator::Equal), [unknown, value]) if value.has(&Head::I) => {
+            unknown.as_symbol().cloned()
+        }
+        _ => None,
+    };
+    condition
+        .find(|part| unknown(part).is_some())
+        .iter()
+        .filter_map(unknown)
+        .collect()
+}
+
+/// One branch everywhere,, the other everywhere, or at each point the one that is nearer to the value.
 fn choices(value: &Expr, upper: &Expr, lower: &Expr) -> [Expr; 3] {
     let [to_upper, to_lower] = [upper, lower].map(|branch| (value - branch).then(Builtin::Abs));
     let nearer = vec![
@@ -349,44 +244,4 @@ fn choices(value: &Expr, upper: &Expr, lower: &Expr) -> [Expr; 3] {
         lower.clone(),
     ];
     [upper.clone(), lower.clone(), Expr::raw(Head::Cases, nearer)]
-}
-
-/// Whether each side is a product with one integral, over the same range.
-pub fn has_comparable_integrands(sides: &[Expr; 2]) -> bool {
-    integrands(sides).is_some()
-}
-
-/// The sides with their integral signs struck out.
-fn integrands(sides: &[Expr; 2]) -> Option<[Expr; 2]> {
-    let only_integral = |side: &Expr| {
-        let integrals = side
-            .factors()
-            .iter()
-            .filter(|factor| matches!(factor.head(), Head::Integral(_)));
-        itertools::Itertools::exactly_one(integrals).ok().cloned()
-    };
-    let (left, right) = (only_integral(&sides[0])?, only_integral(&sides[1])?);
-    if left.head() != right.head() || left.args()[1..] != right.args()[1..] {
-        return None;
-    }
-    let (variable, place) = (
-        left.head().bound_variable()?,
-        place_between(&left.args()[1], &left.args()[2])?,
-    );
-    let struck = |side: &Expr, integral: &Expr| {
-        side.replace(integral, &integral.args()[0].with(variable, &place))
-    };
-    Some([struck(&sides[0], &left), struck(&sides[1], &right)])
-}
-
-/// Whatever values its new symbols take, the place stays within the range, and it reaches all of it.
-fn place_between(lower: &Expr, upper: &Expr) -> Option<Expr> {
-    let [u, v] = [0, 1].map(|number| Expr::symbol(&Symbol::auxiliary(Purpose::Place, number)));
-    Some(match (lower.infinite_sign(), upper.infinite_sign()) {
-        (Some(_), Some(_)) => u - v,
-        (None, Some(1)) => lower + u.powi(2),
-        (Some(-1), None) => upper - u.powi(2),
-        (None, None) => lower + (upper - lower) / (Expr::integer(1) + u.powi(2)),
-        _ => return None,
-    })
 }

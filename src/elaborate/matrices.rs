@@ -91,7 +91,14 @@ pub(super) fn outline(expr: &Expr, layout: &dyn Fn(&Expr) -> Option<Layout>) -> 
             .find(|own| *own != Outline::Scalar)
             .unwrap_or(Outline::Scalar),
         (Head::Mul, factors) => Outline::of_product(factors.iter().map(of)),
-        (Head::Pow | Head::Sum(_) | Head::Expectation | Head::Derivative, [inner, ..]) => of(inner),
+        (
+            Head::Pow
+            | Head::Sum(_)
+            | Head::Expectation
+            | Head::Derivative
+            | Head::Call(Builtin::Conjugate),
+            [inner, ..],
+        ) => of(inner),
         (Head::Matrix(1), _) => Outline::Column,
         (Head::Matrix(columns), entries) if entries.len() == *columns => Outline::Row,
         (Head::Matrix(_) | Head::Call(Builtin::Identity | Builtin::Kronecker), _) => {
@@ -230,6 +237,7 @@ impl Inference<'_> {
             (Head::Apply(function, _), _) if is_certain => {
                 _ = self.matrices.inferred.insert(function.clone())
             }
+            (Head::Call(Builtin::Conjugate), [inner]) => self.mark(inner, certainty),
             _ if !is_certain && self.is_scalar(expr) => {}
             (Head::Symbol(symbol), indices) if indices.len() < 2 || is_certain => {
                 self.mark_symbol(symbol, indices)

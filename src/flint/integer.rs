@@ -1,7 +1,8 @@
-//! FLINT's integers, only as a way in and out.
+//! FLINT's integers, as a way in and out and for their fast gcd.
 
 use flint3_sys as ffi;
 use num_bigint::{BigInt, BigUint, Sign};
+use num_rational::BigRational;
 
 /// Owns an `fmpz`.
 pub(super) struct Integer(pub(super) ffi::fmpz);
@@ -45,6 +46,14 @@ impl Integer {
             BigInt::from_biguint(sign, BigUint::new(halves))
         }
     }
+}
+
+/// The fraction in lowest terms. The denominator must be positive.
+pub fn lowest_terms(numerator: &BigInt, denominator: &BigInt) -> BigRational {
+    let [mut top, mut bottom] = [numerator, denominator].map(Integer::new);
+    // SAFETY: both integers are initialised and distinct.
+    unsafe { ffi::_fmpq_canonicalise(&mut top.0, &mut bottom.0) };
+    BigRational::new_raw(top.to_big(), bottom.to_big())
 }
 
 impl Drop for Integer {

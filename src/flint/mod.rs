@@ -16,6 +16,7 @@ mod special;
 
 pub use ball::{Ball, Bits};
 pub use elimination::ideal_basis;
+pub use integer::lowest_terms;
 pub use integrate::{Demand, enclose_integral};
 pub use interval::Interval;
 pub use matrix::least_squares;

@@ -59,7 +59,7 @@ impl Case<'_> {
             )
             .is_some()
         })?;
-        Some(self.flagged(Verdict::Suspect, failed, failed))
+        self.flagged(Verdict::Suspect, failed, failed)
     }
 
     /// A definite integral cannot equal a formula in its own variable.

@@ -18,8 +18,8 @@ use crate::numeric::Budget;
 use crate::outcome::Verdict;
 use crate::repair::{Discrepancy, Edit, Mends, Reach, Situation, diagnose};
 
-/// The work on finding a counterexample in simple numbers.
-const SIMPLIFYING_WORK: i64 = 400_000;
+/// The work on confirming a failure, with a counterexample in simple numbers.
+const SIMPLIFYING_WORK: i64 = 1_000_000;
 /// Under how many of the sets of facts that fit best a small edit is sought.
 const MOST_MENDED: usize = 2;
 
@@ -41,10 +41,12 @@ impl<'a> Case<'a> {
             return None;
         }
         match self.best_fit() {
-            Some((Verdict::Broken, failed)) => Some(self.flagged(Verdict::Broken, failed, failed)),
+            Some((Verdict::Broken, failed)) => self.flagged(Verdict::Broken, failed, failed),
             weaker => self
                 .rival_alarm()
-                .or_else(|| weaker.map(|(verdict, failed)| self.flagged(verdict, failed, failed)))
+                .or_else(|| {
+                    weaker.and_then(|(verdict, failed)| self.flagged(verdict, failed, failed))
+                })
                 .or_else(|| self.miscopy_alarm())
                 .or_else(|| self.leftover_alarm()),
         }
@@ -118,8 +120,13 @@ impl<'a> Case<'a> {
             .map(|mend| mend.edit)
     }
 
-    /// Shows one failure, and seeks the mend under the other.
-    fn flagged(&self, verdict: Verdict, shown: &FailedClaim, mended: &FailedClaim) -> Judgement {
+    /// Shows one failure, if a full decision bears it out, and seeks the mend under the other.
+    fn flagged(
+        &self,
+        verdict: Verdict,
+        shown: &FailedClaim,
+        mended: &FailedClaim,
+    ) -> Option<Judgement> {
         let decider = self.step().context.decider;
         let decision = match decider.decide(
             &shown.posed.claim,
@@ -127,15 +134,17 @@ impl<'a> Case<'a> {
             &Budget::new(SIMPLIFYING_WORK),
         ) {
             simpler @ Decision::Fails(_) => simpler,
+            // A screening can be misled by a peak between its nodes.
+            other if other.holds() || shown.failure.is_estimated => return None,
             _ => Decision::Fails(Box::new(shown.failure.clone())),
         };
         // A counterexample in a guessed domain is one without the guess, too.
         let judgement =
             Judgement::decided(decision, shown.hypothesis.within(Domain::Any), &shown.posed);
-        Judgement {
+        Some(Judgement {
             verdict,
             diagnosis: diagnose(self.situation, mended),
             ..judgement
-        }
+        })
     }
 }

@@ -45,13 +45,13 @@ impl Case<'_> {
                 .is_some_and(|edit| edit.is_slip_of_the_pen())
         };
         let failed = candidates.find(|failed| !self.is_excused(failed) && has_pen_slip(failed))?;
-        Some(match failed.hypothesis.method {
+        match failed.hypothesis.method {
             Method::Whole => self.flagged(Verdict::Broken, failed, failed),
             // Integrands that differ refute nothing.
             Method::Integrands => {
                 self.flagged(Verdict::Broken, &self.refuted_whole(failed)?, failed)
             }
-        })
+        }
     }
 
     /// The failures under facts that fit about as well as the best.

@@ -14,9 +14,8 @@ pub fn reason(reason: &Reason, step: &Step) -> String {
     let derivation = step.context.derivation;
     let notation = derivation.notation;
     match reason {
-        Reason::Proved if step.is_inequality() || step.is_arrow() => "it follows from the signs of the normal forms".into(),
-        Reason::Proved => "the sides have the same normal form".into(),
-        Reason::Agrees(how) => decision::agreement(*how),
+        Reason::Proved => "algebra shows it for all values that the assumptions allow".into(),
+Reason::Agrees(how) => decision::agreement(*how),
         Reason::Fails(failed) => decision::failure(&failed.failure),
         Reason::Undecided(why) => decision::no_value(*why),
         Reason::Obstacle(Obstacle::Unread(why)) if derivation.is_note() && why.has_fault(Fault::is_unknown_command) => {
