@@ -28,6 +28,9 @@ pub trait Extension {
         variable: &Expr,
     ) -> Option<Polynomial>;
 
+    /// An integral whose variable is not a scalar.
+    fn integral(&self, normaliser: &mut Normaliser, integral: &Expr) -> Option<Polynomial>;
+
     /// The sign of a scalar kernel that it owns.
     fn sign(&self, normaliser: &mut Normaliser, kernel: &Expr) -> Sign;
 

@@ -66,7 +66,9 @@ impl<'a> Normaliser<'a> {
 
     pub fn is_zero(&mut self, expr: &Expr) -> bool {
         self.holds_in_every_case(expr, &|normaliser| {
-            normaliser.is_plainly_zero(expr) || normaliser.is_zero_by_induction(expr)
+            normaliser.is_plainly_zero(expr)
+                || normaliser.is_multiple_of_premise(expr)
+                || normaliser.is_zero_by_induction(expr)
         })
     }
 

@@ -53,6 +53,10 @@ impl Extension for Theories {
         matrix::normalise::derivative(normaliser, body, variable)
     }
 
+    fn integral(&self, normaliser: &mut Normaliser, integral: &Expr) -> Option<Polynomial> {
+        matrix::normalise::integral(normaliser, integral)
+    }
+
     fn restated(&self, normaliser: &mut Normaliser, polynomial: &Polynomial) -> Option<Polynomial> {
         matrix::normalise::restated(normaliser, polynomial)
     }

@@ -47,6 +47,9 @@ impl Normaliser<'_> {
     fn first_guess(&mut self, binder: &Binder, term: &Monomial) -> Option<Expr> {
         let x = binder.symbol();
         let whole = term.to_expr(&Rational::ONE);
+        if let Some(guess) = self.guess_by_substitution(binder, term) {
+            return Some(guess);
+        }
         if term
             .powers
             .iter()
@@ -54,9 +57,7 @@ impl Normaliser<'_> {
         {
             return self.guess_with_exponential(binder, term);
         }
-        if let Some(guess) = self.guess_by_substitution(binder, term) {
-            return Some(guess);
-        }
+
         let degree = term.exponent_of(&x).cloned().unwrap_or(int(0));
         let others = term.without(&x);
         let is_simpler_when_differentiated = |power: &Power| {
@@ -106,7 +107,9 @@ impl Normaliser<'_> {
     /// `∫ c uᵖ u' = c uᵖ⁺¹ / (p + 1)`, or `c ln u`, where `u` is one of the bases.
     fn guess_by_substitution(&mut self, binder: &Binder, term: &Monomial) -> Option<Expr> {
         term.powers.iter().find_map(|Power { base, exponent }| {
-            let slope = self.slope(base, &binder.variable)?;
+            let slope = self
+                .slope(base, &binder.variable)
+                .filter(|slope| !slope.is_zero())?;
             let factor = self.expanded(&(term.without(base).to_expr(&Rational::ONE) / slope))?;
             if factor.depends_on(&binder.variable) {
                 return None;

@@ -7,6 +7,8 @@ use crate::symbolic::{Monomial, Normaliser, Polynomial, Power, Sign, int};
 
 /// Each renaming copies the body.
 const LARGEST_BINDER: u32 = 3000;
+/// Copying so many nodes takes as long as a product of two terms.
+const NODES_PER_WORK: usize = 2;
 
 /// A sum, product, integral or limit without its body. The ends are normal forms or infinite.
 #[derive(Clone)]
@@ -36,8 +38,11 @@ impl Normaliser<'_> {
     pub(in crate::symbolic) fn binder(&mut self, expr: &Expr) -> Option<Polynomial> {
         let variable = expr.head().bound_variable()?;
         let (body, ends) = expr.args().split_first()?;
-        if variable.is_matrix() || expr.size() > LARGEST_BINDER {
+        if expr.size() > LARGEST_BINDER {
             return None;
+        }
+        if variable.is_matrix() {
+            return self.extension.integral(self, expr);
         }
         if must_keep_name(expr, variable) {
             return self.binder_with_its_name(expr, variable);
@@ -50,6 +55,10 @@ impl Normaliser<'_> {
             head => (head.clone(), ends),
         };
         let (binder, body) = self.bind(&head, body, ends)?;
+        let has_range = !matches!(head, Head::Limit(..));
+        if has_range && expr.is_infinite_process() && !self.stays_real(&body, &binder.variable) {
+            self.has_open_process = true;
+        }
         match head {
             Head::Sum(_) => self.sum(&binder, &body),
             Head::Product(_) => self.product(&binder, &body),
@@ -129,7 +138,8 @@ impl Normaliser<'_> {
         let [first, last] = binder.ends.as_slice() else {
             return;
         };
-        let (variable, scope) = (binder.symbol(), Some(&binder.variable));
+        let variable = binder.symbol();
+        let scope = Some(&binder.variable);
         // Single points do not matter to an integral.
         let is_integral = matches!(binder.head, Head::Integral(_));
         let sign = if is_integral {
@@ -183,7 +193,11 @@ impl Normaliser<'_> {
         }
         let span = self.normal(&(last - first))?.as_integer()?;
         let at = |offset: i64| body.with(&binder.variable, &(first + int(offset)));
-        (span < most && self.is_whole(first)).then(|| (0..=span).map(at).collect())
+        if span >= most || !self.is_whole(first) {
+            return None;
+        }
+        self.spend(usize::try_from(span).unwrap_or(0) * body.size() as usize / NODES_PER_WORK)?;
+        Some((0..=span).map(at).collect())
     }
 
     pub(super) fn normal_body(&mut self, body: &Expr) -> Option<Polynomial> {
@@ -197,6 +211,7 @@ impl Normaliser<'_> {
     }
 
     pub(super) fn open_around(&mut self, binder: &Binder, body: &Polynomial) -> Option<Polynomial> {
+        let is_ordered = body.has_ordered();
         let mut body = self.frozen(body);
         let mut binder = binder.clone();
         if !binder.keeps_name {
@@ -211,7 +226,11 @@ impl Normaliser<'_> {
                 matches!(binder.head, Head::Integral(_)) && self.is_proper_integral(&binder, &body);
             self.has_open_process |= !is_proper;
         }
-        let value = self.kernel(kernel.clone());
+        let value = if is_ordered {
+            Polynomial::ordered(vec![kernel.clone()])
+        } else {
+            self.kernel(kernel.clone())
+        };
         self.done.insert(kernel, value.clone());
         Some(value)
     }

@@ -3,6 +3,7 @@
 use super::binder::Binder;
 use crate::core::{Builtin, Expr, Head, Purpose, Symbol};
 use crate::symbolic::Normaliser;
+use crate::symbolic::rules::is_even_root;
 
 impl Normaliser<'_> {
     /// Whether the normal form has a value at every whole number that its bound variables range over.
@@ -15,28 +16,54 @@ impl Normaliser<'_> {
             part.as_symbol()
                 .is_some_and(|symbol| symbol.purpose() == Some(Purpose::Bound))
         };
-        normal
-            .to_expr()
-            .find(|part| part.any(is_bound))
-            .iter()
-            .all(|part| match part.parts() {
-                (Head::Pow, [base, exponent]) if self.is_whole(exponent) => {
-                    self.is_not_negative(exponent) || self.is_nonzero(base)
+        self.have_values(&normal.to_expr().find(|part| part.any(is_bound)))
+    }
+
+    /// Whether the outermost operation of each part is known to give a value.
+    pub(super) fn have_values(&mut self, parts: &[Expr]) -> bool {
+        parts.iter().all(|part| match part.parts() {
+            (Head::Pow, [base, exponent]) if self.is_whole(exponent) => {
+                self.is_not_negative(exponent) || self.is_nonzero(base)
+            }
+            (Head::Pow, [base, _]) | (Head::Call(Builtin::Ln | Builtin::Gamma), [base]) => {
+                self.is_positive(base)
+            }
+            (Head::Sum(_), _) => !part.is_infinite_process(),
+            (head, _) => matches!(
+                head,
+                Head::Symbol(_)
+                    | Head::Apply(..)
+                    | Head::Add
+                    | Head::Mul
+                    | Head::Expectation
+                    | Head::Call(
+                        Builtin::Abs | Builtin::Delta | Builtin::Trace | Builtin::Transpose
+                    )
+            ),
+        })
+    }
+
+    /// Whether no logarithm or root in the body of a real claim is taken of a negative number.
+    /// The normal form goes on where the written body has no value, as `ln |x|` does for `ln x`.
+    pub(super) fn stays_real(&mut self, body: &Expr, variable: &Symbol) -> bool {
+        let mut arguments = Vec::new();
+        body.visit(&mut |part| {
+            match part.parts() {
+                (Head::Call(Builtin::Ln), [inner]) => arguments.push(inner.clone()),
+                (Head::Pow, [base, exponent]) if is_even_root(exponent) => {
+                    arguments.push(base.clone())
                 }
-                (Head::Pow, [base, _]) | (Head::Call(Builtin::Ln | Builtin::Gamma), [base]) => {
-                    self.is_positive(base)
+                (Head::Call(Builtin::Asin), [inner]) => {
+                    arguments.push(Expr::integer(1) - inner.powi(2))
                 }
-                (Head::Sum(_), _) => !part.is_infinite_process(),
-                (head, _) => matches!(
-                    head,
-                    Head::Symbol(_)
-                        | Head::Apply(..)
-                        | Head::Add
-                        | Head::Mul
-                        | Head::Expectation
-                        | Head::Call(Builtin::Abs | Builtin::Delta)
-                ),
-            })
+                _ => {}
+            }
+            part.head().bound_variable().is_none() && *part.head() != Head::Cases
+        });
+        self.premises.is_complex
+            || arguments
+                .iter()
+                .all(|argument| !argument.depends_on(variable) || self.is_not_negative(argument))
     }
 
     /// Whether the integrand is continuous on a closed and bounded range, so that the integral exists.

@@ -58,13 +58,11 @@ impl Normaliser<'_> {
                     && self.is_real(order) =>
             {
                 let shape = &s / order;
-                let is_nonzero = self.is_nonzero(order);
-                is_nonzero.then(|| {
-                    (
-                        gamma(&shape) * (-rate).pow(&-&shape) / order.then(Builtin::Abs),
-                        vec![shape],
-                    )
-                })?
+                let modulus = order.then(Builtin::Abs);
+                (
+                    gamma(&shape) * (-rate).pow(&-&shape) / &modulus,
+                    vec![modulus, shape],
+                )
             }
             (Some(sum), []) => self.beta_integral(binder, &s, sum)?,
             _ => return None,
@@ -94,7 +92,9 @@ impl Normaliser<'_> {
         if !coefficients.is_empty() || !order.is_positive() || !self.is_positive(&a) {
             return None;
         }
-        let (order, b, upper) = (Expr::number(order), b.to_expr(), &binder.ends[1]);
+        let order = Expr::number(order);
+        let b = b.to_expr();
+        let upper = &binder.ends[1];
         let shape = s / &order;
         let (slope, other_shape) = if upper.infinite_sign() == Some(1) {
             (b, -&sum.exponent - &shape)

@@ -16,7 +16,8 @@ impl Normaliser<'_> {
     ) -> Option<Polynomial> {
         let whole = body.derivative(variable, order.clone());
         if !self.involves_ordered(&whole) {
-            let derivative = self.without_derivatives(&whole)?;
+            let nearby = self.with_steady_branches(&whole);
+            let derivative = self.without_derivatives(&nearby)?;
             return self.normal(&derivative);
         }
         match order.as_integer()? {

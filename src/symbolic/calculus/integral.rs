@@ -89,7 +89,8 @@ impl Normaliser<'_> {
         if integrand.is_zero() {
             return Some(Polynomial::zero());
         }
-        let (variable, inside) = (&binder.variable, binder.symbol());
+        let variable = &binder.variable;
+        let inside = binder.symbol();
         let written = self.frozen(integrand);
         if !self.is_continuous(&written, variable, &inside) {
             return None;

@@ -33,7 +33,8 @@ impl Normaliser<'_> {
             return None;
         }
         let (from_zero, body) = self.counted_from_zero(binder, body)?;
-        let (index, variable) = (from_zero.symbol(), &from_zero.variable);
+        let index = from_zero.symbol();
+        let variable = &from_zero.variable;
         (0..=MOST_SKIPPED_FACTORIALS).find_map(|skipped| {
             let weights = self.normal(&(&body * factorial(&(&index + int(skipped)))))?;
             let weights = self.canonical(&weights)?;
@@ -114,7 +115,8 @@ impl Normaliser<'_> {
             .filter(|count| (0..=MOST_SKIPPED).contains(count))?;
         let sign = self.normal(ratio)?.as_integer();
         let converges_absolutely = self.is_positive(&(order - int(1)));
-        let (zeta, two) = (order.then(Builtin::Zeta), int(2));
+        let zeta = order.then(Builtin::Zeta);
+        let two = int(2);
         let whole = match (sign, lowest.is_one()) {
             (Some(1), true) if converges_absolutely => zeta,
             (Some(1), false) if converges_absolutely => (two.pow(order) - int(1)) * zeta,

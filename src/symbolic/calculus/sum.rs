@@ -25,19 +25,65 @@ impl Normaliser<'_> {
             return self.normal(&Expr::sum(terms));
         }
         let normal = self.normal_body(body)?;
+        if self.may_hide_a_pole_when_empty(binder, &normal) {
+            return self.open_around(binder, &normal);
+        }
+        let varies = |factor: &Expr| factor.depends_on(&binder.variable);
+        let (ordered, scalar) = normal.partition(|term, _| term.ordered.iter().any(varies));
+        let ordered = self.termwise(&ordered, |normaliser, term| {
+            normaliser.sum_of_ordered(binder, term)
+        })?;
+        Some(self.sum_of_scalars(binder, &scalar)?.plus(&ordered))
+    }
+
+    /// `∑ A Bₖ C = A (∑ Bₖ) C`.
+    fn sum_of_ordered(&mut self, binder: &Binder, term: &Monomial) -> Option<Polynomial> {
+        let (fixed, varying) = self.split(&term.with_ordered(Vec::new()), &|part| {
+            part.depends_on(&binder.variable)
+        })?;
+        let varies = |factor: &Expr| factor.depends_on(&binder.variable);
+        let start = term.ordered.iter().position(varies)?;
+        let end = term.ordered.iter().rposition(varies)? + 1;
+        let varying = varying.with_ordered(term.ordered[start..end].to_vec());
+        let sum = match self.picked_by_delta(binder, &varying) {
+            Some(picked) => self.normal(&picked)?,
+            None => self.open(binder, &varying)?,
+        };
+        let before = Polynomial::monomial(fixed.with_ordered(term.ordered[..start].to_vec()));
+        let product = self.multiply(&before, &sum)?;
+        self.multiply(&product, &Polynomial::ordered(term.ordered[end..].to_vec()))
+    }
+
+    fn sum_of_scalars(&mut self, binder: &Binder, normal: &Polynomial) -> Option<Polynomial> {
         let closed = match binder.is_endless() {
-            true => self.series(binder, &normal),
-            false => self.binomial_sum(binder, &normal),
+            true => self.series(binder, normal),
+            false => self.binomial_sum(binder, normal),
         };
         if closed.is_some() {
             return closed;
         }
-        let normal = self.partial_fractions(binder, &normal)?;
+        let normal = self.partial_fractions(binder, normal)?;
         self.linear_in(binder, &normal, |normaliser, term| {
             normaliser
                 .finite_sum(binder, term)
                 .or_else(|| normaliser.open(binder, term))
         })
+    }
+
+    /// An empty sum is 0 even if its term has no value: `∑ 1/n` from 1 to `n` is not 1 at `n = 0`.
+    fn may_hide_a_pole_when_empty(&mut self, binder: &Binder, body: &Polynomial) -> bool {
+        if self.is_rising(&binder.ends[0], &binder.ends[1]) {
+            return false;
+        }
+        let counts: Vec<_> = binder.ends.iter().flat_map(Expr::free_symbols).collect();
+        let is_fixed_by_count = |base: &Expr| {
+            !base.depends_on(&binder.variable) && counts.iter().any(|count| base.depends_on(count))
+        };
+        let powers = body.powers().filter(|power| is_fixed_by_count(&power.base));
+        let parts: Vec<_> = powers
+            .flat_map(|power| [power.base.clone(), power.to_expr()])
+            .collect();
+        !self.have_values(&parts)
     }
 
     fn finite_sum(&mut self, binder: &Binder, term: &Monomial) -> Option<Polynomial> {
@@ -293,9 +339,9 @@ pub(super) fn geometric_moment(degree: i64, ratio: &Expr, change: impl Fn(i64) -
 
 /// A linear function of `kᵖ`, from its values at the falling powers `k (k - 1) ...`, by Stirling's numbers.
 pub(super) fn by_falling_powers(degree: i64, value: impl Fn(i64) -> Expr) -> Expr {
-    let mut stirling = vec![1_i64];
+    let mut stirling = vec![0_i64; degree as usize + 1];
+    stirling[0] = 1;
     for _ in 0..degree {
-        stirling.push(0);
         for order in (0..stirling.len()).rev() {
             let below = if order == 0 { 0 } else { stirling[order - 1] };
             stirling[order] = below + order as i64 * stirling[order];

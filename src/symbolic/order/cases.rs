@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Sign;
+use super::definedness::is_small_polynomial;
 use crate::core::{Builtin, Comparator, Expr, Head};
 use crate::symbolic::{Normaliser, Polynomial, int};
 
@@ -25,6 +26,29 @@ impl Normaliser<'_> {
             }
         }
         None
+    }
+
+    /// The expression with the first branch of each case whose condition holds all around the point,
+    /// as that of a density does inside its support.
+    pub(in crate::symbolic) fn with_steady_branches(&mut self, expr: &Expr) -> Expr {
+        if !expr.has(&Head::Cases) || expr.head().bound_variable().is_some() {
+            return expr.clone();
+        }
+        let is_open = |condition: &Expr| {
+            matches!(
+                condition.head(),
+                Head::Compare(Comparator::Less | Comparator::Greater)
+            ) && condition.args().iter().all(is_small_polynomial)
+        };
+        match expr.parts() {
+            (Head::Cases, [condition, value, ..])
+                if condition.conjuncts().iter().all(is_open)
+                    && self.truth(condition) == Some(true) =>
+            {
+                self.with_steady_branches(value)
+            }
+            _ => expr.map(|arg| self.with_steady_branches(arg)),
+        }
     }
 
     fn truth(&mut self, condition: &Expr) -> Option<bool> {

@@ -1,4 +1,4 @@
-//! What a normaliser learns from the premises, and from the expressions that have a value.
+//! What a normaliser learns from the premises.
 //!
 //! A premise from which nothing is learnt can only cost a proof.
 
@@ -6,14 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sign;
 use crate::core::{
-    Builtin, Comparator, Cost, Domain, Expr, Head, Kind, Purpose, Sort, Symbol, Universal,
+    Builtin, Comparator, Domain, Expr, Head, Kind, Purpose, Sort, Symbol, Universal,
 };
 use crate::rational::Rational;
-use crate::symbolic::rules::is_even_root;
 use crate::symbolic::{Monomial, Normaliser, Polynomial, int};
-
-/// Each fact slows every question about a sign, and a large radicand seldom answers one.
-const LARGEST_LEARNT_RADICAND: u32 = 12;
 
 #[derive(Default)]
 pub struct Facts {
@@ -24,10 +20,10 @@ pub struct Facts {
     /// Kernels that an assumed equation expresses by others.
     solutions: FxHashMap<Expr, Polynomial>,
     /// Values that are not zero, as they are written. They may be matrices, which are then invertible.
-    divisors: Vec<Expr>,
+    pub(super) divisors: Vec<Expr>,
     /// The bases that are not zero, found among the first `factorised_divisors` divisors.
     pub(super) nonzero: FxHashSet<Expr>,
-    factorised_divisors: usize,
+    pub(super) factorised_divisors: usize,
     met: FxHashSet<Expr>,
 }
 
@@ -92,7 +88,14 @@ impl Normaliser<'_> {
             Comparator::LessOrEqual => (b, a, Sign::NotNegative),
             Comparator::Equal => return,
             // Unequal matrices may have a singular difference.
-            Comparator::Unequal if self.involves_ordered(condition) => return,
+            Comparator::Unequal
+                if self.involves_ordered(condition)
+                    && self
+                        .normal(&(a - b))
+                        .is_none_or(|difference| difference.has_ordered()) =>
+            {
+                return;
+            }
             Comparator::Unequal => return self.facts.divisors.push(a - b),
         };
         self.add_inequality(&(larger - smaller), sign, None);
@@ -161,78 +164,6 @@ impl Normaliser<'_> {
             self.done.clear();
         }
         Some(())
-    }
-
-    /// A divisor is not zero. Among real numbers, the argument of a logarithm is positive and that
-    /// of an even root is not negative.
-    fn learn_from_value_of(&mut self, expr: &Expr) {
-        let mut divisors = Vec::new();
-        let mut signed = Vec::new();
-        expr.visit(&mut |part| {
-            match part.parts() {
-                (Head::Call(Builtin::Ln), [inner]) => {
-                    divisors.push(inner);
-                    signed.push((inner, Sign::Positive));
-                }
-                (Head::Pow, [base, exponent]) => {
-                    if exponent.as_number().is_some_and(Rational::is_negative) {
-                        divisors.push(base);
-                    }
-                    if is_even_root(exponent) {
-                        signed.push((base, Sign::NotNegative));
-                    }
-                }
-                _ => {}
-            }
-            needs_every_argument(part)
-        });
-        // That a random variable has a value at one outcome says nothing of the others.
-        let premises = self.premises;
-        let is_informative = |expr: &Expr| {
-            let is_random = |symbol: &Symbol| expr.depends_on(symbol);
-            !expr.is_constant() && !premises.random_groups.iter().flatten().any(is_random)
-        };
-        self.facts.divisors.extend(
-            divisors
-                .into_iter()
-                .filter(|divisor| is_informative(divisor))
-                .cloned(),
-        );
-        if !premises.is_complex {
-            for (expr, sign) in signed {
-                if is_informative(expr) && is_small_polynomial(expr) {
-                    self.add_inequality(expr, sign, None);
-                }
-            }
-        }
-    }
-
-    /// Finds the bases that the divisors show not to be zero. Few claims need them, so it is done on demand.
-    pub(super) fn factorise_divisors(&mut self) {
-        while let Some(divisor) = self
-            .facts
-            .divisors
-            .get(self.facts.factorised_divisors)
-            .cloned()
-        {
-            self.facts.factorised_divisors += 1;
-            if divisor.any(may_hide_a_pole) {
-                continue;
-            }
-            let Some(reciprocal) = self.normal(&divisor.powi(-1)) else {
-                continue;
-            };
-            for power in reciprocal.powers() {
-                if power
-                    .exponent
-                    .as_number()
-                    .is_some_and(Rational::is_negative)
-                {
-                    self.facts.nonzero.insert(power.base.clone());
-                }
-            }
-            self.facts.signs.retain(|_, known| *known == Sign::Positive);
-        }
     }
 
     /// Whether a fact might speak of the symbol, which then cannot serve as a bound variable.
@@ -367,30 +298,4 @@ fn instance_for(universal: &Universal, member: &Expr) -> Option<Expr> {
     let fixes_every_index = indices.iter().all(|index| pattern.depends_on(index));
     (fixes_every_index && pattern.substitute(&values) == *member)
         .then(|| condition.substitute(&values))
-}
-
-/// Whether an operation has a value only where all of its arguments have.
-fn needs_every_argument(expr: &Expr) -> bool {
-    matches!(
-        expr.head(),
-        Head::Add | Head::Mul | Head::Pow | Head::Call(_) | Head::Derivative
-    )
-}
-
-fn is_small_polynomial(expr: &Expr) -> bool {
-    let is_other =
-        |part: &Expr| !part.args().is_empty() && !matches!(part.head(), Head::Add | Head::Mul);
-    expr.size() < LARGEST_LEARNT_RADICAND && !expr.any(is_other)
-}
-
-/// Whether the normal form may be a zero times a pole, as `n! = n Γ(n)` and `xⁿ⁻¹ = xⁿ / x` are.
-fn may_hide_a_pole(part: &Expr) -> bool {
-    match part.parts() {
-        (Head::Pow, [base, exponent]) => !base.is_constant() && !exponent.is_constant(),
-        (Head::Call(builtin), _) => builtin
-            .native()
-            .is_some_and(|native| native.cost == Cost::Special),
-        (Head::Derivative, _) => true,
-        (head, _) => head.bound_variable().is_some(),
-    }
 }

@@ -3,10 +3,11 @@
 //! Each rule turns a goal into another that implies it.
 
 use super::Sign;
+use super::bounds::{bound_function, bound_logarithm, bound_oscillation, within_quarter_turn};
 use crate::core::{Builtin, Expr, Head};
 use crate::rational::Rational;
 use crate::symbolic::rules::is_even_root;
-use crate::symbolic::{Monomial, Normaliser, Polynomial, Power, int, pi};
+use crate::symbolic::{Monomial, Normaliser, Polynomial, Power};
 
 /// How many rules one proof may chain.
 const MOST_REDUCTIONS: usize = 4;
@@ -16,14 +17,14 @@ const MOST_TERMS: usize = 24;
 const MOST_WORK_OF_SEARCH: usize = 600;
 
 /// That a polynomial has at least this sign.
-struct Goal {
-    excess: Polynomial,
-    sign: Sign,
+pub(super) struct Goal {
+    pub excess: Polynomial,
+    pub sign: Sign,
 }
 
 type Rule = fn(&mut Normaliser, &Goal) -> Option<Goal>;
 
-const RULES: [Rule; 9] = [
+const RULES: [Rule; 10] = [
     drop_known_factors,
     complete_square,
     square_both_sides,
@@ -31,6 +32,7 @@ const RULES: [Rule; 9] = [
     take_logarithms,
     bound_logarithm,
     bound_function,
+    within_quarter_turn,
     bound_oscillation,
     compare_summands,
 ];
@@ -84,7 +86,7 @@ impl Normaliser<'_> {
 }
 
 impl Goal {
-    fn with(&self, excess: Polynomial) -> Goal {
+    pub fn with(&self, excess: Polynomial) -> Goal {
         Goal {
             excess,
             sign: self.sign,
@@ -92,7 +94,7 @@ impl Goal {
     }
 
     /// The goal for a lower bound. If the bound is strict, it need not be positive itself.
-    fn for_bound(&self, excess: Polynomial, is_strict: bool) -> Goal {
+    pub fn for_bound(&self, excess: Polynomial, is_strict: bool) -> Goal {
         let sign = if is_strict {
             Sign::NotNegative
         } else {
@@ -185,133 +187,6 @@ fn take_logarithms(normaliser: &mut Normaliser, goal: &Goal) -> Option<Goal> {
     Some(goal.with(normaliser.normal(&(larger.then(Builtin::Ln) - smaller.then(Builtin::Ln)))?))
 }
 
-/// `l ≥ 1 - e⁻ˡ`, strictly unless `l = 0`, for the sum `l` of the logarithms with one factor `p ≥ 0`.
-fn bound_logarithm(normaliser: &mut Normaliser, goal: &Goal) -> Option<Goal> {
-    let factor_of_logarithm = |monomial: &Monomial| {
-        let power = monomial
-            .powers
-            .iter()
-            .find(|power| is_logarithm(&power.base) && power.exponent.is_one())?;
-        Some(monomial.without(&power.base))
-    };
-    let (factor, scale) = goal
-        .excess
-        .terms()
-        .iter()
-        .find_map(|(monomial, coefficient)| {
-            Some((factor_of_logarithm(monomial)?, coefficient.abs()))
-        })?;
-    let factor_sign = normaliser.term_sign(&factor, &scale);
-    let (alike, rest) = goal
-        .excess
-        .partition(|monomial, _| factor_of_logarithm(monomial).as_ref() == Some(&factor));
-    let factor = factor.to_expr(&scale);
-    let logarithm = normaliser.expanded(&(alike.to_expr() / &factor))?;
-    if factor_sign == Sign::Unknown || !normaliser.is_real(&logarithm) {
-        return None;
-    }
-    let bound = int(1) - (-logarithm).exp();
-    let is_strict = goal.sign == Sign::Positive
-        && factor_sign == Sign::Positive
-        && normaliser.is_nonzero(&bound);
-    Some(goal.for_bound(rest.plus(&normaliser.normal(&(factor * bound))?), is_strict))
-}
-
-/// Puts a bound for one power in a term whose other factors have a known sign.
-fn bound_function(normaliser: &mut Normaliser, goal: &Goal) -> Option<Goal> {
-    for (monomial, coefficient) in goal.excess.terms() {
-        for power in &monomial.powers {
-            let others = monomial.without(&power.base);
-            let [rising, falling] = [coefficient.clone(), -coefficient]
-                .map(|signed| normaliser.term_sign(&others, &signed));
-            let bound = match (rising, falling) {
-                (Sign::Unknown, Sign::Unknown) => None,
-                (_, Sign::Unknown) => lower_bound(normaliser, power),
-                _ => upper_bound(normaliser, power),
-            };
-            if let Some(Bound { value, is_strict }) = bound {
-                let change = normaliser
-                    .normal(&(others.to_expr(coefficient) * (value - power.to_expr())))?;
-                let is_strict = is_strict && rising.max(falling) == Sign::Positive;
-                return Some(goal.for_bound(goal.excess.plus(&change), is_strict));
-            }
-        }
-    }
-    None
-}
-
-struct Bound {
-    value: Expr,
-    is_strict: bool,
-}
-
-fn lower_bound(normaliser: &mut Normaliser, power: &Power) -> Option<Bound> {
-    let Power { base, exponent } = power;
-    let (value, is_strict) = match base.parts() {
-        _ if !normaliser.is_real_power(power) => return None,
-        // The tangent at 0.
-        (Head::E, _) => (int(1) + exponent, normaliser.is_nonzero(exponent)),
-        (Head::Call(Builtin::Floor), [inner]) if exponent.is_one() => (inner - int(1), true),
-        _ if exponent.is_one() => (-supremum(base)?, true),
-        // Bernoulli's inequality.
-        _ if exponent.is_constant() || !normaliser.is_not_negative(base) => return None,
-        _ if admits_bernoulli(normaliser, exponent) => (int(1) + exponent * (base - int(1)), false),
-        _ => return None,
-    };
-    Some(Bound { value, is_strict })
-}
-
-fn upper_bound(normaliser: &mut Normaliser, power: &Power) -> Option<Bound> {
-    if !power.exponent.is_one() || !normaliser.is_real_power(power) {
-        return None;
-    }
-    let (value, is_strict) = match power.base.parts() {
-        (Head::Call(Builtin::Floor), [inner]) => (inner.clone(), false),
-        _ => (supremum(&power.base)?, true),
-    };
-    Some(Bound { value, is_strict })
-}
-
-/// What the modulus of a function stays below, on the real line.
-fn supremum(kernel: &Expr) -> Option<Expr> {
-    match kernel.head() {
-        Head::Call(Builtin::Atan) => Some(pi() / int(2)),
-        Head::Call(Builtin::Erf) => Some(int(1)),
-        _ => None,
-    }
-}
-
-/// Whether the exponent is at least 1, or whole and not negative.
-fn admits_bernoulli(normaliser: &mut Normaliser, exponent: &Expr) -> bool {
-    let is_whole = normaliser
-        .normal(exponent)
-        .is_some_and(|exponent| exponent.is_whole());
-    normaliser.is_not_negative(&(exponent - int(if is_whole { 0 } else { 1 })))
-}
-
-/// A real sum of complex terms is at least minus the sum of their moduli, as `cos x ≥ -1`.
-fn bound_oscillation(normaliser: &mut Normaliser, goal: &Goal) -> Option<Goal> {
-    let is_real = |monomial: &Monomial, _: &Rational| {
-        monomial
-            .powers
-            .iter()
-            .all(|power| normaliser.is_real_power(power))
-    };
-    let (mut bound, waves) = goal.excess.partition(is_real);
-    if waves.is_zero() || !normaliser.is_real(&waves.to_expr()) {
-        return None;
-    }
-    for (monomial, coefficient) in waves.terms() {
-        let factors = monomial
-            .powers
-            .iter()
-            .map(|power| power.to_expr().then(Builtin::Abs));
-        let modulus = normaliser.normal(&Expr::product(factors))?;
-        bound = bound.minus(&modulus.scaled(&coefficient.abs()));
-    }
-    Some(goal.with(bound))
-}
-
 /// Finite sums over one range compare as their terms do. The range may be empty.
 fn compare_summands(normaliser: &mut Normaliser, goal: &Goal) -> Option<Goal> {
     if goal.sign == Sign::Positive {
@@ -334,6 +209,6 @@ fn compare_summands(normaliser: &mut Normaliser, goal: &Goal) -> Option<Goal> {
     Some(goal.with(normaliser.normal(&Expr::sum(summands))?))
 }
 
-fn is_logarithm(kernel: &Expr) -> bool {
+pub(super) fn is_logarithm(kernel: &Expr) -> bool {
     *kernel.head() == Head::Call(Builtin::Ln)
 }

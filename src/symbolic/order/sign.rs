@@ -279,6 +279,12 @@ impl Normaliser<'_> {
             }
             (Head::Call(Builtin::Delta), _) => Sign::NotNegative,
             (Head::Call(Builtin::Gamma), [inner]) => positive_if(self.is_positive(inner)),
+            (Head::Call(Builtin::BesselI), [order, x]) if order.is_zero() => {
+                positive_if(self.is_real(x))
+            }
+            (Head::Call(Builtin::BesselI | Builtin::BesselK), [order, x]) => {
+                positive_if(self.is_not_negative(order) && self.is_positive(x))
+            }
             (Head::Call(Builtin::Atan | Builtin::Erf), [inner]) => self.sign_of(inner),
             (Head::Call(Builtin::Floor), [inner]) => self.sign_of(inner).min(Sign::NotNegative),
             (Head::Call(Builtin::Ln), [inner]) => self.sign_of(&(inner - int(1))),

@@ -1,8 +1,10 @@
 //! The test for zero.
 
 use super::{Polynomial, Power};
-use crate::core::Expr;
+use crate::core::{Comparator, Expr, Head};
+use crate::rational::Rational;
 use crate::symbolic::Normaliser;
+use crate::symbolic::order::may_hide_a_pole;
 
 /// Each round may clear one inverse from the end of a product. Textbook identities need up to three.
 const MOST_RESTATEMENTS: usize = 8;
@@ -29,6 +31,36 @@ impl Normaliser<'_> {
             }
         }
         false
+    }
+
+    /// Whether it is the difference of the sides of an assumed equation, times something that has a value.
+    pub(in crate::symbolic) fn is_multiple_of_premise(&mut self, expr: &Expr) -> bool {
+        let mut conditions = self.premises.conditions.iter().flat_map(Expr::conjuncts);
+        conditions.any(|condition| match condition.parts() {
+            (Head::Compare(Comparator::Equal), [a, b]) => {
+                self.is_multiple(expr, &(a - b)) == Some(true)
+            }
+            _ => false,
+        })
+    }
+
+    fn is_multiple(&mut self, expr: &Expr, zero: &Expr) -> Option<bool> {
+        // The equation may hold just where a cleared denominator vanishes.
+        if expr.any(may_hide_a_pole) || zero.any(may_hide_a_pole) {
+            return None;
+        }
+        let [dividend, divisor] = [expr, zero].map(|side| {
+            let normal = self.normal(side)?;
+            self.numerator(&normal)
+        });
+        let quotient = self.divided_in_ring(&dividend?, &divisor?)?;
+        Some(quotient.powers().all(|power| {
+            power
+                .exponent
+                .as_number()
+                .is_some_and(Rational::is_positive)
+                || self.is_nonzero(&power.base)
+        }))
     }
 
     fn numerator(&mut self, polynomial: &Polynomial) -> Option<Polynomial> {

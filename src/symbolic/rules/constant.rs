@@ -12,7 +12,8 @@ const PRECISIONS: [Bits; 2] = [64, 1024];
 /// A function of an argument of more bits may take long.
 const LARGEST_ARGUMENT: Bits = 24;
 const LARGEST_ARGUMENT_OF_SPECIAL: Bits = 8;
-const EXACT_WORK_PER_PART: usize = 10;
+/// An operation on algebraic numbers factorises a polynomial.
+const EXACT_WORK_PER_PART: usize = 150;
 
 impl Normaliser<'_> {
     /// The sign of a real constant, if an enclosure shows it.

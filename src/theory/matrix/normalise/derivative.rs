@@ -42,55 +42,71 @@ pub fn derivative(normaliser: &mut Normaliser, body: &Expr, variable: &Expr) -> 
             return None;
         }
     }
-    normaliser.termwise(&change, |normaliser, monomial| {
-        slope_of_term(normaliser, monomial, &direction, &shape.rows)
-    })
+    let slope = normaliser.termwise(&change, |normaliser, term| {
+        slope_of_term(normaliser, term, &direction, &shape.rows)
+    })?;
+    (!slope.any_part(|part| part.contains(&direction))).then_some(slope)
 }
 
-/// The gradient `Wᵀ` of `tr(W H)`, the Jacobian `v W` of `v tr(W H)`, or the Jacobian `W` of `W H`.
+/// The Jacobian `W` of `W H`, the gradient `Wᵀ` of `tr(W H)`, or the Jacobian `v W` of `v tr(W H)`.
+/// The term is linear in the direction `H`, which has so many rows.
 fn slope_of_term(
     normaliser: &mut Normaliser,
     term: &Monomial,
     direction: &Expr,
     rows: &Expr,
 ) -> Option<Polynomial> {
-    let moves = |part: &Expr| part.contains(direction);
-    let (fixed, before) = match term.ordered.split_last() {
-        Some((last, before)) if last == direction => {
-            (term.with_ordered(Vec::new()), before.to_vec())
-        }
-        _ => {
-            let trace = term
-                .powers
-                .iter()
-                .find(|power| moves(&power.base) && power.exponent.is_one())?;
-            let (Head::Call(Builtin::Trace), [word]) = trace.base.parts() else {
-                return None;
-            };
-            let mirrored = transposed(normaliser, word.factors())?;
-            let mut before = rotations(word.factors())
-                .chain(rotations(&mirrored))
-                .find(|word| word.last() == Some(direction))?;
-            before.pop();
-            let is_gradient = term.ordered.is_empty();
-            (
-                term.without(&trace.base),
-                if is_gradient {
-                    transposed(normaliser, &before)?
-                } else {
-                    before
-                },
-            )
-        }
-    };
-    if Polynomial::monomial(fixed.clone()).any_part(moves) || before.iter().any(moves) {
-        return None;
+    if let Some((last, before)) = term.ordered.split_last()
+        && last == direction
+    {
+        let slope = word_or_identity(normaliser, before, rows)?;
+        return normaliser.multiply(&scalar_part(term), &slope);
     }
-    let slope = match [fixed.ordered.as_slice(), &before].concat().as_slice() {
-        [] => identity(normaliser, rows)?,
-        word => product(normaliser, word)?,
+    let moving = term
+        .powers
+        .iter()
+        .find(|power| power.base.contains(direction) && power.exponent.is_one())?;
+    let gradient = gradient_of_kernel(normaliser, &moving.base, direction, rows)?;
+    let slope = if term.ordered.is_empty() {
+        gradient
+    } else {
+        gradient.then(Builtin::Transpose)
     };
-    normaliser.multiply(&scalar_part(&fixed), &slope)
+    let slope = normaliser.normal(&slope)?;
+    normaliser.multiply(&Polynomial::monomial(term.without(&moving.base)), &slope)
+}
+
+fn gradient_of_kernel(
+    normaliser: &mut Normaliser,
+    kernel: &Expr,
+    direction: &Expr,
+    rows: &Expr,
+) -> Option<Expr> {
+    match kernel.parts() {
+        (Head::Call(Builtin::Trace), [word]) => {
+            let mirrored = transposed(normaliser, word.factors())?;
+            let mut forms = rotations(word.factors()).chain(rotations(&mirrored));
+            let form = forms.find(|form| form.last() == Some(direction))?;
+            let before = word_or_identity(normaliser, &form[..form.len() - 1], rows)?;
+            Some(normaliser.frozen(&before).then(Builtin::Transpose))
+        }
+        (Head::Sum(_), [summand, ..]) => {
+            let summand = normaliser.normal(summand)?;
+            let gradient = normaliser.termwise(&summand, |normaliser, term| {
+                slope_of_term(normaliser, term, direction, rows)
+            })?;
+            Some(kernel.with_body(gradient.to_expr()))
+        }
+        _ => None,
+    }
+}
+
+fn word_or_identity(normaliser: &mut Normaliser, word: &[Expr], size: &Expr) -> Option<Polynomial> {
+    if word.is_empty() {
+        identity(normaliser, size)
+    } else {
+        product(normaliser, word)
+    }
 }
 
 /// The first-order change of an expression as a variable moves in a direction.
@@ -116,6 +132,12 @@ impl Change<'_> {
             (Head::Mul | Head::Call(Transpose | Trace | Vectorize | Inner | Kronecker), _) => {
                 self.of_multilinear(normaliser, expr)
             }
+            // A fixed block stays as a factor of zero, so that it is not taken for a scalar.
+            (Head::Matrix(_), _) => expr
+                .try_map(|block| {
+                    Ok::<_, ()>(self.of(normaliser, block).ok_or(())? + Expr::integer(0) * block)
+                })
+                .ok(),
             (Head::Pow, [base, exponent]) => self.of_power(normaliser, base, exponent),
             (Head::Call(Norm), [inner]) => {
                 self.of(normaliser, &Inner.of([inner.clone(), inner.clone()]).sqrt())

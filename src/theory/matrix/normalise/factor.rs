@@ -75,6 +75,10 @@ pub fn shape(normaliser: &mut Normaliser, factor: &Expr) -> Option<Shape> {
                 columns: a.columns * b.columns,
             })
         }
+        (Head::Sum(_), [term, ..]) => {
+            let term = normaliser.normal(term)?;
+            shape_of_sum(normaliser, &term)
+        }
         (Head::Matrix(_), _) => block::Selector::of(factor).map(|selector| selector.shape()),
         (Head::Pow, [inner, _]) => {
             let inner = normaliser.normal(inner)?;
@@ -131,6 +135,12 @@ fn transposed_factor(normaliser: &mut Normaliser, factor: &Expr) -> Option<Expr>
         (Head::Call(Builtin::Kronecker), [a, b]) => {
             let [a, b] = [a, b].map(|word| transposed(normaliser, word.factors()));
             Builtin::Kronecker.of([written(&a?), written(&b?)])
+        }
+        (Head::Sum(_), [term, ..]) => {
+            let sum = normaliser
+                .normal(&factor.with_body(term.then(Builtin::Transpose)))?
+                .to_expr();
+            matches!(sum.head(), Head::Sum(_)).then_some(sum)?
         }
         _ if is_identity(factor) || properties(normaliser, factor).is_symmetric => factor.clone(),
         _ => factor.then(Builtin::Transpose),

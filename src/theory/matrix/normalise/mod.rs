@@ -1,17 +1,19 @@
 //! The rules for vectors and matrices.
 //!
 //! A *word* is a product of *factors*. A factor is a symbol, an identity, the column that selects a
-//! block, a Kronecker product or a vectorisation of words, a transpose, or an inverse. A word from a
+//! block, a Kronecker product or a vectorisation of words, a finite sum of a word, a transpose, or an inverse. A word from a
 //! row to a column is a scalar, and becomes a kernel under a trace.
 
 mod block;
 mod derivative;
 mod factor;
+mod gaussian;
 mod inverse;
 mod scalar;
 mod word;
 
 pub use derivative::derivative;
+pub use gaussian::integral;
 pub use inverse::{inverse, restated};
 pub use scalar::sign;
 pub use word::product;

@@ -4,7 +4,8 @@ use super::block::Blocks;
 use super::factor::{
     are_square, as_inverse, is_identity, properties, shape, shape_of_word, transposed,
 };
-use super::word::{joined, product, replaced};
+use super::inverse::is_invertible;
+use super::word::{as_one_sum, joined, product, replaced};
 use super::{scalar_part, written};
 use crate::core::{Builtin, Expr, Head};
 use crate::symbolic::{Normaliser, Polynomial, Sign};
@@ -24,6 +25,7 @@ pub fn trace(normaliser: &mut Normaliser, word: &[Expr]) -> Option<Polynomial> {
         {
             return normaliser.normal(&(a.then(Builtin::Trace) * b.then(Builtin::Trace)));
         }
+
         _ => (word.first()?, word.last()?),
     };
     if word.len() > 1
@@ -33,6 +35,9 @@ pub fn trace(normaliser: &mut Normaliser, word: &[Expr]) -> Option<Polynomial> {
         let shorter = replaced(normaliser, &rotated, 0..2, &joined)?;
         let shorter = normaliser.frozen(&shorter);
         return normaliser.normal(&shorter.then(Builtin::Trace));
+    }
+    if let Some(sum) = as_one_sum(word) {
+        return normaliser.normal(&sum.with_body(sum.args()[0].then(Builtin::Trace)));
     }
     let mut forms = Vec::new();
     for rotated in rotations(word) {
@@ -71,6 +76,7 @@ pub fn determinant(normaliser: &mut Normaliser, matrix: &Polynomial) -> Option<P
                 normaliser.multiply(&product, &own)
             })
         }
+        _ if let Some(by_lemma) = determinant_of_update(normaliser, matrix) => Some(by_lemma),
         _ => {
             let plain = normaliser.frozen(matrix);
             let transposed = normaliser.expanded(&plain.then(Builtin::Transpose))?;
@@ -79,6 +85,19 @@ pub fn determinant(normaliser: &mut Normaliser, matrix: &Polynomial) -> Option<P
             ))
         }
     }
+}
+
+/// `det(A + u vᵀ) = det(A) (1 + vᵀ A⁻¹ u)` for an invertible `A`.
+fn determinant_of_update(normaliser: &mut Normaliser, matrix: &Polynomial) -> Option<Polynomial> {
+    let mut is_column =
+        |factor: &Expr| shape(normaliser, factor).is_some_and(|shape| shape.columns.is_one());
+    let (update, rest) = matrix.partition(|term, _| term.ordered.iter().any(&mut is_column));
+    let rest = normaliser.frozen(&rest);
+    if update.terms().len() != 1 || rest.is_zero() || !is_invertible(normaliser, &rest) {
+        return None;
+    }
+    let trace = (rest.powi(-1) * update.to_expr()).then(Builtin::Trace);
+    normaliser.normal(&(rest.then(Builtin::Determinant) * (Expr::integer(1) + trace)))
 }
 
 fn determinant_of_factor(normaliser: &mut Normaliser, factor: &Expr) -> Option<Polynomial> {
@@ -136,7 +155,7 @@ pub fn sign(normaliser: &mut Normaliser, kernel: &Expr) -> Sign {
 }
 
 /// The sign of the eigenvalues of a real symmetric matrix. Nothing is known of any other.
-fn definiteness(normaliser: &mut Normaliser, matrix: &Expr) -> Sign {
+pub fn definiteness(normaliser: &mut Normaliser, matrix: &Expr) -> Sign {
     let Some(sum) = normaliser.normal(matrix) else {
         return Sign::Unknown;
     };
@@ -157,6 +176,9 @@ fn definiteness_of_word(normaliser: &mut Normaliser, word: &[Expr]) -> Sign {
         [] => Sign::Positive,
         [only] if is_identity(only) || properties(normaliser, only).is_positive_definite => {
             Sign::Positive
+        }
+        [only] if let (Head::Sum(_), [term, ..]) = only.parts() => {
+            definiteness(normaliser, term).min(Sign::NotNegative)
         }
         [only] => as_inverse(only).map_or(Sign::Unknown, |inverted| {
             match definiteness(normaliser, inverted) {

@@ -11,23 +11,78 @@ use super::written;
 use crate::core::{Builtin, Expr, Head};
 use crate::symbolic::{Normaliser, Polynomial};
 
-/// The normal form of a word, by the leftmost rule that applies.
+/// The normal form of a word.
 pub fn product(normaliser: &mut Normaliser, word: &[Expr]) -> Option<Polynomial> {
-    for end in 1..word.len() {
-        let (left, right) = (&word[end - 1], &word[end]);
+    for (position, [left, right]) in word.array_windows().enumerate() {
         if let Some(joined) =
             joined(normaliser, left, right).or_else(|| commuted(normaliser, left, right))
         {
-            return replaced(normaliser, word, end - 1..end + 1, &joined);
-        }
-        if let Some(start) = start_of_scalar(normaliser, &word[..=end])? {
-            let form = &word[start..=end];
-            let form = transposed(normaliser, form)?.min(form.to_vec());
-            let scalar = Polynomial::kernel(written(&form).then(Builtin::Trace));
-            return replaced(normaliser, word, start..end + 1, &scalar);
+            return replaced(normaliser, word, position..position + 2, &joined);
         }
     }
-    Some(Polynomial::ordered(word.to_vec()))
+    if let Some(sum) = as_one_sum(word) {
+        let flat = without_sums(normaliser, word)?;
+        if first_scalar(normaliser, &flat).is_some() {
+            return normaliser.normal(&sum);
+        }
+    }
+    let Some(part) = first_scalar(normaliser, word) else {
+        return Some(Polynomial::ordered(word.to_vec()));
+    };
+    let form = &word[part.clone()];
+    let form = transposed(normaliser, form)?.min(form.to_vec());
+    replaced(
+        normaliser,
+        word,
+        part,
+        &Polynomial::kernel(written(&form).then(Builtin::Trace)),
+    )
+}
+
+/// `A (∑ Bₖ) C = ∑ A Bₖ C`, by which a scalar can form across the edge of a sum.
+pub fn as_one_sum(word: &[Expr]) -> Option<Expr> {
+    word.iter().enumerate().find_map(|(position, factor)| {
+        let (Head::Sum(index), [term, first, last]) = factor.parts() else {
+            return None;
+        };
+        let fresh = index.copy(word);
+        let mut inside = word.to_vec();
+        inside[position] = term.with(index, &Expr::symbol(&fresh));
+        Some(Expr::raw(
+            Head::Sum(fresh),
+            vec![written(&inside), first.clone(), last.clone()],
+        ))
+    })
+}
+
+/// The word with the word of its term in place of each sum.
+fn without_sums(normaliser: &mut Normaliser, word: &[Expr]) -> Option<Vec<Expr>> {
+    let mut flat = Vec::new();
+    for factor in word {
+        if let (Head::Sum(_), [term, ..]) = factor.parts() {
+            let term = normaliser.normal(term)?;
+            flat.extend(without_sums(normaliser, &term.terms().first()?.0.ordered)?);
+        } else {
+            flat.push(factor.clone());
+        }
+    }
+    Some(flat)
+}
+
+/// The part from a row to the next column, with no other row between them.
+fn first_scalar(normaliser: &mut Normaliser, word: &[Expr]) -> Option<Range<usize>> {
+    let mut start = None;
+    for (position, factor) in word.iter().enumerate() {
+        let shape = shape(normaliser, factor)?;
+        if shape.rows.is_one() {
+            start = Some(position);
+        } else if shape.columns.is_one()
+            && let Some(start) = start
+        {
+            return Some(start..position + 1);
+        }
+    }
+    None
 }
 
 /// The normal form of a word with a part of it replaced.
@@ -44,24 +99,11 @@ pub fn replaced(
     })
 }
 
-/// Where the scalar starts that the last factor completes: at the nearest row before a column.
-fn start_of_scalar(normaliser: &mut Normaliser, word: &[Expr]) -> Option<Option<usize>> {
-    if !shape(normaliser, word.last()?)?.columns.is_one() {
-        return Some(None);
-    }
-    for (start, factor) in word.iter().enumerate().rev() {
-        if shape(normaliser, factor)?.rows.is_one() {
-            return Some(Some(start));
-        }
-    }
-    Some(None)
-}
-
-/// What two neighbours come to, if that is shorter.
+/// What two neighbours come to, if that has fewer factors.
 pub fn joined(normaliser: &mut Normaliser, left: &Expr, right: &Expr) -> Option<Polynomial> {
     let shapes = [shape(normaliser, left)?, shape(normaliser, right)?];
     // A row that follows anything but a column starts a scalar, as in `I xᵀ y`.
-    if shapes[1].rows.is_one() {
+    if shapes[1].rows.is_one() && !shapes[0].columns.is_one() {
         return None;
     }
     if is_identity(left) || is_identity(right) {

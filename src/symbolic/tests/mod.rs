@@ -1,5 +1,7 @@
 //! The sign prover and the ring, asked directly. `tests/soundness` puts whole steps to the other rules.
 
+mod random;
+
 use super::{Monomial, Normaliser, Polynomial, Sign, imaginary_unit, int, pi};
 use crate::core::{
     Builtin, Comparator, Expr, Head, Premises, Purpose, Sort, Symbol, Type, Universal,
