@@ -131,6 +131,8 @@ pub enum Unsupported {
     MultipleIntegralForm,
     InnerAntiderivative,
     StrayRemainder,
+    /// The variable that tends to a limit is no plain number.
+    TrendVariable,
     Misfit,
 }
 

@@ -8,7 +8,7 @@ use super::explore::{BASIC_STYLES, Finding, Plan, Site, explore};
 use super::witnessed::witnessed;
 use super::{Decision, Effort, SideValue};
 use crate::core::{
-    Agreement, Bound, Claim, Expr, FailureKind, Movement, NoValue, Trend, Unsettled,
+    Agreement, Bound, Claim, Expr, FailureKind, Movement, NoValue, Trend, Unsettled, Unsupported,
 };
 use crate::expansion::Obstacle;
 use crate::flint::{Ball, Bits};
@@ -95,6 +95,9 @@ struct Follower<'a> {
 impl Follower<'_> {
     /// A side of the target on which the claim says nothing is left out.
     fn test(&self, site: &mut Site) -> Finding {
+        if !site.inputs.contains(&self.trend.variable) {
+            return Finding::Skipped(NoValue::Unsupported(Unsupported::TrendVariable));
+        }
         let mut outcome = Finding::Skipped(NoValue::Undefined);
         for sign in signs(self.trend) {
             match self.follow(site, *sign) {
@@ -175,8 +178,10 @@ impl Follower<'_> {
             .iter()
             .position(|own| *own == self.trend.variable);
         let was_estimated = site.evaluator.is_estimated;
-        site.evaluator
-            .set(input.expect("the variable is among the expressions"), value);
+        site.evaluator.set(
+            input.expect("the test has found the variable among the inputs"),
+            value,
+        );
         site.evaluator.is_estimated = was_estimated;
     }
 

@@ -159,6 +159,9 @@ fn unsupported(why: Unsupported) -> &'static str {
             "an indefinite integral stands inside another operation"
         }
         Unsupported::StrayRemainder => "`O`, `o` or `const` stands where it has no clear meaning",
+        Unsupported::TrendVariable => {
+            "an order in a vector, a size or a random variable is not understood"
+        }
         Unsupported::Misfit => "the shapes of the blocks or factors do not fit",
     }
 }
