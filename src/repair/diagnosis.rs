@@ -37,9 +37,19 @@ pub fn diagnose(situation: Situation, failed: &FailedClaim) -> Diagnosis {
     } else {
         None
     };
-    // Beside a missing assumption, an edit that no other step bears out is a coincidence.
-    if missing.is_some() {
-        suggestion = suggestion.filter(Suggestion::is_borne_out).or_else(sign);
+    if let Some(missing) = &missing
+        && !suggestion.as_ref().is_some_and(Suggestion::is_borne_out)
+    {
+        suggestion = match missing {
+            // An edit of a step that holds for many values is a coincidence.
+            Missing::Conditions(_) | Missing::OneTerm(_) => sign(),
+            Missing::Symmetric(_) | Missing::Independent(_) => {
+                suggestion.map(|suggestion| Suggestion {
+                    is_certain: false,
+                    ..suggestion
+                })
+            }
+        };
     }
     let differences = match &suggestion {
         Some(suggestion) if !suggestion.span.range().is_empty() => vec![suggestion.span],
