@@ -29,6 +29,8 @@ pub enum EditKind {
     Fraction,
     Factor,
     MissingFactor,
+    /// A compound factor that is computed from the other side, and so mends any product.
+    FittedFactor,
     FactorOrder,
     Term,
     MissingTerm,
@@ -75,7 +77,12 @@ impl Edit {
 
     /// Whether people make the slip in typing, so that undoing it gives what they meant to write.
     pub(super) fn undoes_typo(&self) -> bool {
-        self.rank <= Rank::Plausible && !matches!(self.kind, EditKind::MissingTerm | EditKind::Term)
+        match self.kind {
+            EditKind::FittedFactor | EditKind::MissingTerm | EditKind::Term => false,
+            // Any digit may be typed for any other.
+            EditKind::Number => true,
+            _ => self.rank <= Rank::Plausible,
+        }
     }
 }
 

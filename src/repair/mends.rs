@@ -10,6 +10,7 @@ use crate::argument::{FailedClaim, Step};
 use crate::core::{Expr, Head, Work};
 use crate::notation::{Row, Sources, TextEdit};
 use crate::numeric::Budget;
+use crate::span::Span;
 
 /// What it costs to read and pose an edited step, per node of it.
 const POSING_WORK: i64 = 6;
@@ -58,8 +59,8 @@ pub struct Mends<'a> {
     failed: &'a FailedClaim,
     /// Each edit with its side, the likeliest last.
     candidates: Vec<(usize, Edit)>,
-    /// Two edits that give the same claim are one mend.
-    found: Vec<[Expr; 2]>,
+    /// Two edits of one place that give the same claim are one mend.
+    found: Vec<(Span, [Expr; 2])>,
     probe: Probe<'a>,
     budget: Budget,
 }
@@ -123,8 +124,7 @@ impl<'a> Mends<'a> {
         let claims = edited.pose_beside(hypothesis, &posed.legend).ok()?;
         let sides = &claims.each[0].claim.sides;
 
-        let is_new = !sides[side].any(is_idle) && !self.found.contains(sides);
-        if !is_new
+        if sides[side].any(is_idle)
             || !claims
                 .each
                 .iter()
@@ -134,13 +134,17 @@ impl<'a> Mends<'a> {
         }
         // What counts is the text as it would be after the edit.
         let (rendered, row) = rendered(step, side, &edit);
-        if !step
-            .with_row(side, row.clone())
-            .holds(hypothesis, &Budget::new(RECHECK_WORK))
+        let is_known = |(span, known): &(Span, [Expr; 2])| {
+            known == sides && span.start <= rendered.span.end && rendered.span.start <= span.end
+        };
+        if self.found.iter().any(is_known)
+            || !step
+                .with_row(side, row.clone())
+                .holds(hypothesis, &Budget::new(RECHECK_WORK))
         {
             return None;
         }
-        self.found.push(sides.clone());
+        self.found.push((rendered.span, sides.clone()));
         Some(Mend {
             edit,
             side,

@@ -2,8 +2,8 @@
 
 use super::mends::Mend;
 use super::situation::{LEFT, RIGHT};
-use super::{Discrepancy, EditKind, Mends, RECHECK_WORK, Reach, Situation};
-use crate::argument::{FailedClaim, Hypothesis, Role, Step};
+use super::{Discrepancy, Edit, EditKind, Mends, RECHECK_WORK, Rank, Reach, Situation};
+use crate::argument::{FailedClaim, Hypothesis, Step};
 use crate::core::Goal;
 use crate::document::stored_form;
 use crate::notation::plain_text;
@@ -124,18 +124,21 @@ fn is_firm(step: &Step, failed: &FailedClaim, mend: &Mend) -> bool {
 
 /// Whether the steps around it point at this line, and no edit about as likely would do as well.
 fn is_singled_out(situation: Situation, mend: &Mend, effect: Effect, rivals: &mut Mends) -> bool {
-    let step = situation.step();
     let is_witnessed = effect.mends_neighbour();
-    let is_last = situation
-        .neighbour(RIGHT)
-        .is_none_or(|(next, _)| next.role() == Role::Definition);
-    let is_line_known = match mend.side {
-        // The first side of a chain is what the author set out from.
-        LEFT => is_witnessed && step.position > 0,
-        _ => is_witnessed || is_last,
+    let is_one_keystroke = mend.edit.is_slip_of_the_pen() || mend.edit.kind == EditKind::Number;
+    let is_agreed = match (mend.side, situation.neighbour(RIGHT)) {
+        // An earlier line is what the author set out from, unless the step into it fails too.
+        (LEFT, _) => is_witnessed && situation.step().position > 0,
+        (_, None) => true,
+        (_, Some((_, next))) => {
+            is_witnessed || (is_one_keystroke && effect == Effect::Nothing && !next.is_flagged())
+        }
     };
-    let worst_rank = mend.edit.rank.demoted();
-    is_line_known
-        && rivals
-            .rules_out(|side, edit| edit.rank <= worst_rank && (side == mend.side || !is_witnessed))
+    let is_rival = |side: usize, edit: &Edit| match edit.kind {
+        EditKind::FittedFactor | EditKind::MissingTerm => false,
+        _ if side == mend.side => edit.rank <= mend.edit.rank.demoted() && edit.rank < Rank::Remote,
+        // What one side has too much, the other may lack, and additions rank below removals.
+        _ => !is_witnessed && edit.rank < Rank::Remote,
+    };
+    is_agreed && rivals.rules_out(is_rival)
 }

@@ -147,6 +147,13 @@ fn only_a_typo_that_the_argument_singles_out_is_mended() {
             "a.deriv",
             "x(x+1) + 2(x+1) = (x+1)(x+2) = x^2 + 3x - 2 = x(x+3) - 2",
         ),
+        // Either sign may be the wrong one.
+        ("a.deriv", "2 - 2 = 0 = -\\frac{1}{4} - \\frac{1}{4}"),
+        // The left side may as well have lost its 2.
+        (
+            "a.deriv",
+            "\\left(\\frac{a}{b}\\right)^3 = \\frac{a^3}{(2b)^3}",
+        ),
         // It is only suspect.
         ("a.md", "So $(x+1)(x+2) = x^2 + 3x - 2$ holds."),
         // The mend holds only for positive values.

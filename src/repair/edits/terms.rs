@@ -89,7 +89,17 @@ impl Proposer<'_> {
         let is_product = |row: &[Node]| terms(row).count() == 1;
         let fits = is_product(side) && !side[0].is_infix() && !self.is_plain_value(side);
         if fits && is_product(&factor.row) && !is_one(&factor.row) {
-            self.missing_factor(Rank::Plausible, &side[0], Prefix::Factor(factor));
+            let is_one_thing = matches!(&*factor.row, [only] if only.superscript.is_none() && only.bracketed().is_none());
+            let kind = if is_one_thing {
+                EditKind::MissingFactor
+            } else {
+                EditKind::FittedFactor
+            };
+            self.propose(
+                kind,
+                Rank::Plausible,
+                Change::Prefix(side[0].clone(), Prefix::Factor(factor)),
+            );
         }
     }
 

@@ -17,7 +17,7 @@ pub fn label(kind: EditKind) -> &'static str {
         EditKind::Function => "this function",
         EditKind::Fraction => "this fraction",
         EditKind::Factor => "this factor",
-        EditKind::MissingFactor => "a factor is missing here",
+        EditKind::MissingFactor | EditKind::FittedFactor => "a factor is missing here",
         EditKind::FactorOrder => "the order of these factors",
         EditKind::Term => "this term",
         EditKind::MissingTerm => "a term is missing here",
