@@ -17,8 +17,13 @@ struct Grammar;
 pub fn read_deriv(source: &Mapped) -> Vec<Section> {
     let mut sections = vec![Section::default()];
     let mut open: Option<Statement> = None;
-    for line in lines(source.text()) {
-        if let Some(ended) = open.take_if(|statement| !statement.is_continued_by(&line)) {
+    let mut lines = lines(source.text()).peekable();
+    while let Some(line) = lines.next() {
+        let heads_chain =
+            !line.is_indented() && lines.peek().is_some_and(Line::starts_with_step_sign);
+        if let Some(ended) =
+            open.take_if(|statement| !statement.is_continued_by(&line, heads_chain))
+        {
             ended.add_to(&mut sections);
         }
         match (line.content().next(), &mut open) {
@@ -61,11 +66,13 @@ impl Statement {
         }
     }
 
-    fn is_continued_by(&self, line: &Line) -> bool {
+    fn is_continued_by(&self, line: &Line, heads_chain: bool) -> bool {
+        let has_own_sign =
+            line.has_step_sign() || (heads_chain && self.has_keyword && !self.awaits_operand);
         match line.content().next() {
             None => !line.is_blank(),
             Some(Token::Title | Token::Keyword) => false,
-            Some(Token::Infix(first)) => self.takes(Opening::of(first, line.has_step_sign()), line),
+            Some(Token::Infix(first)) => self.takes(Opening::of(first, has_own_sign), line),
             Some(_) => self.takes(Opening::Operand, line),
         }
     }
@@ -185,6 +192,14 @@ impl Line<'_> {
             .any(|token| matches!(token, Token::Infix(kind) if kind.is_step_sign()))
     }
 
+    fn starts_with_step_sign(&self) -> bool {
+        matches!(self.content().next(), Some(Token::Infix(kind)) if kind.is_step_sign())
+    }
+
+    fn is_indented(&self) -> bool {
+        self.text.starts_with(char::is_whitespace)
+    }
+
     fn bracket_balance(&self) -> isize {
         let change = |token: &Token| match token {
             Token::Open => 1,
@@ -297,6 +312,7 @@ mod tests {
             "a = b^\\star\nc = d",
             "a\n\n= b",
             "assume a > 0\n-a < 0",
+            "assume a > 0\n-a\n  < 0",
             "$$a = b$$\n$$-c = d$$",
         ] {
             assert_eq!(statements(text), 2, "{text}");

@@ -6,11 +6,13 @@ use super::delimiters::{self, Found, Host};
 use super::includes::Include;
 use super::macros::{Definition, Macro, Macros};
 use super::sectioning::{environment_starts_section, heading_starts_section};
+use super::switches::Switches;
 use super::tex::Cursor;
 use crate::span::Span;
 
 pub fn read(file: &Mapped, builder: &mut Builder) {
     let mut cursor = Cursor::new(file.text());
+    let mut switches = Switches::default();
     while let Some(event) = next_event(&mut cursor, Some(builder.macros())) {
         match event {
             Event::Section(title) => builder.section(title),
@@ -27,6 +29,7 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
             }
             Event::Definitions(definitions) => builder.define(&definitions),
             Event::Includes(includes, span) => builder.include(&includes, file.origin(span)),
+            Event::Command(command) => switches.follow(command, &mut cursor),
             Event::DocumentClass => {}
         }
     }
@@ -41,6 +44,8 @@ pub enum Event<'a> {
     Comment(Span),
     Definitions(Vec<Definition>),
     Includes(Vec<Include>, Span),
+    /// Any other command.
+    Command(&'a str),
     /// The mark of a root file.
     DocumentClass,
 }
@@ -158,7 +163,7 @@ fn skip_to_closing_macro(cursor: &mut Cursor, macros: &Macros) -> Option<()> {
     }
 }
 
-fn structure<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str) -> Option<Event<'a>> {
+fn structure<'a>(cursor: &mut Cursor<'a>, start: usize, token: &'a str) -> Option<Event<'a>> {
     match token {
         "%" => {
             cursor.skip_line();
@@ -192,7 +197,9 @@ fn structure<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str) -> Option<E
             skip_hidden(cursor, token);
             let includes = Include::read(cursor, token)
                 .map(|includes| Event::Includes(includes, cursor.since(start)));
-            includes.or_else(|| Definition::read(cursor, token).map(Event::Definitions))
+            let event =
+                includes.or_else(|| Definition::read(cursor, token).map(Event::Definitions));
+            event.or(Some(Event::Command(token)))
         }
     }
 }
@@ -201,6 +208,13 @@ fn structure<'a>(cursor: &mut Cursor<'a>, start: usize, token: &str) -> Option<E
 fn skip_hidden(cursor: &mut Cursor, command: &str) {
     match command {
         "\\iffalse" => cursor.skip_false_branch(),
+        "\\if" if cursor.eat("0 ") || cursor.eat("0\n") || cursor.eat("0\r") => {
+            cursor.skip_false_branch()
+        }
+        // Further along a line, it is mostly the guard of a file against being read twice.
+        "\\endinput" if starts_line(&cursor.text[..cursor.at - command.len()]) => {
+            cursor.at = cursor.text.len()
+        }
         "\\end" if cursor.eat("{document}") => cursor.at = cursor.text.len(),
         "\\url" | "\\href" if cursor.eat("{") => drop(cursor.until("}")),
         "\\tikz" => {
@@ -225,4 +239,8 @@ fn skip_hidden(cursor: &mut Cursor, command: &str) {
         }
         _ => {}
     }
+}
+
+fn starts_line(before: &str) -> bool {
+    before.is_empty() || before.ends_with(['\n', '\r'])
 }

@@ -17,6 +17,7 @@ mod project;
 mod prose;
 mod sectioning;
 mod settings;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod tex;

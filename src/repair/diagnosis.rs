@@ -20,7 +20,11 @@ pub struct Diagnosis {
 pub fn diagnose(situation: Situation, failed: &FailedClaim) -> Diagnosis {
     let step = situation.step();
     let discrepancy = Discrepancy::of(&failed.posed);
-    let edit = || likeliest_edit(situation, failed, &discrepancy);
+    // So many edits mend an inequality that one means something only if it mends another step too.
+    let edit = || {
+        likeliest_edit(situation, failed, &discrepancy)
+            .filter(|edit| !step.is_inequality() || edit.is_borne_out())
+    };
     let sign = || other_sign(step, failed);
     let mut suggestion = if step.is_arrow() {
         edit().or_else(sign)

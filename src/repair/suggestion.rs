@@ -3,7 +3,7 @@
 use super::mends::Mend;
 use super::situation::{LEFT, RIGHT};
 use super::{Discrepancy, Edit, EditKind, Mends, RECHECK_WORK, Rank, Reach, Situation};
-use crate::argument::{FailedClaim, Hypothesis, Step};
+use crate::argument::{FailedClaim, Hypothesis};
 use crate::core::Goal;
 use crate::document::stored_form;
 use crate::notation::plain_text;
@@ -77,7 +77,7 @@ pub(super) fn likeliest_edit(
     }
     let effect = effect(situation, &mend, &failed.hypothesis);
     let is_certain =
-        is_firm(step, failed, &mend) && is_singled_out(situation, &mend, effect, &mut mends);
+        is_firm(situation, failed, &mend) && is_singled_out(situation, &mend, effect, &mut mends);
     Some(Suggestion {
         span,
         old: old.to_owned(),
@@ -105,10 +105,17 @@ fn effect(situation: Situation, mend: &Mend, hypothesis: &Hypothesis) -> Effect 
 }
 
 /// Whether the mend says something, and rests on neither a guess nor an estimate.
-fn is_firm(step: &Step, failed: &FailedClaim, mend: &Mend) -> bool {
+fn is_firm(situation: Situation, failed: &FailedClaim, mend: &Mend) -> bool {
+    let step = situation.step();
     // Many edits mend an inequality, an arrow or a rounding.
     let is_identity = step.is_equality() && matches!(failed.posed.claim.goal, Goal::Equal);
-    let is_tautology = plain_text(&mend.row) == plain_text(&step.sides[1 - mend.side].row);
+    let beside = situation
+        .neighbour(mend.side)
+        .map(|(neighbour, _)| &neighbour.sides[mend.side]);
+    let is_tautology = beside
+        .into_iter()
+        .chain([&step.sides[1 - mend.side]])
+        .any(|other| plain_text(&other.row) == plain_text(&mend.row));
     let holds_as_stated = || {
         step.with_row(mend.side, mend.row.clone()).holds(
             &failed.hypothesis.without_guesses(),

@@ -66,6 +66,10 @@ impl<'a> Reader<'a, '_> {
                 .is_some()
         {
             self.cursor.skip_line();
+        } else if content.trim_end() == "%%" {
+            // Obsidian's comment block.
+            self.cursor.eat("%%");
+            self.cursor.until("%%");
         } else if let Some(fence) = Fence::opened_by(content) {
             self.fence(fence, line.indentation());
         } else if let Some(title) =

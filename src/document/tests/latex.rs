@@ -34,6 +34,11 @@ fn hidden_text_holds_no_formulas() {
         &["d", "e"],
     );
     check(
+        r"\newif\ifold \ifold $a$ \else $b$ \fi \oldtrue \ifold $c$ \fi \if0 $d$ \fi",
+        &["b", "c"],
+    );
+    check("\\ifx\\a\\b\\endinput\\fi $a$\n\\endinput\n$b$", &["a"]);
+    check(
         r"\newcommand{\aside}[1]{} \newcommand{\x}{$a$} \aside{$b$} $c$ \end{document} $d$",
         &["c"],
     );

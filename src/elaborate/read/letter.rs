@@ -264,7 +264,8 @@ impl Reader<'_> {
 
     /// A constant, an identity, a filled vector or a Kronecker delta.
     fn fixed_value(&mut self, letter: Letter, node: &Node, rest: Rest) -> Read<Option<Expr>> {
-        if let Some(filling) = conventions::filling(letter) {
+        let has_label = matches!(node.subscript.as_deref(), Some([only]) if only.numeral().is_some_and(|numeral| matches!(numeral.whole(), Some(0 | 1))));
+        if let Some(filling) = conventions::filling(letter).filter(|_| !has_label) {
             return Ok(Some(Expr::integer(filling).then(Builtin::Filled)));
         }
         match (letter, node.subscript.as_deref()) {

@@ -37,7 +37,7 @@ const WORDS: &str = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos a
 
 /// Commands that change only the look.
 const IGNORED: &str = "displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag limits nolimits hfil hfill \
-    thinspace medspace thickspace enspace enskip space relax strut mathstrut allowbreak displaybreak nobreak hline \
+    thinspace medspace thickspace enspace enskip space relax strut mathstrut allowbreak nobreak hline \
     qedhere qed square blacksquare Box checkmark small footnotesize scriptsize tiny large Large normalsize it \
     negthinspace protect noindent smallskip medskip bigskip centering $ / - pounds euro";
 
