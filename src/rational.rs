@@ -207,7 +207,7 @@ impl From<BigRational> for Rational {
 }
 
 macro_rules! arithmetic {
-    ($trait:ident, $method:ident, $checked:ident, $numerator:expr) => {
+    ($trait:ident, $method:ident, $checked:ident, $long:ident) => {
         impl $trait for &Rational {
             type Output = Rational;
 
@@ -226,19 +226,25 @@ macro_rules! arithmetic {
                     (a, b) if a.is_integer() && b.is_integer() => {
                         BigRational::from(a.numer().$method(b.numer())).into()
                     }
-                    (a, b) => lowest_terms(&$numerator(&a, &b), &(a.denom() * b.denom())).into(),
+                    (a, b) => $long(&a, &b).into(),
                 })
             }
         }
     };
 }
-arithmetic!(Add, add, checked_add, |a: &BigRational, b: &BigRational| a
-    .numer()
-    * b.denom()
-    + b.numer() * a.denom());
-arithmetic!(Mul, mul, checked_mul, |a: &BigRational, b: &BigRational| a
-    .numer()
-    * b.numer());
+arithmetic!(Add, add, checked_add, long_sum);
+arithmetic!(Mul, mul, checked_mul, long_product);
+
+fn long_sum(a: &BigRational, b: &BigRational) -> BigRational {
+    lowest_terms(
+        &(a.numer() * b.denom() + b.numer() * a.denom()),
+        &(a.denom() * b.denom()),
+    )
+}
+
+fn long_product(a: &BigRational, b: &BigRational) -> BigRational {
+    lowest_terms(&(a.numer() * b.numer()), &(a.denom() * b.denom()))
+}
 
 impl Sub for &Rational {
     type Output = Rational;

@@ -1,23 +1,8 @@
 //! The lexical rules of TeX: tokens, groups and comments.
 
 use super::limits;
+use crate::notation::first_token;
 use crate::span::Span;
-
-/// The command or the character that a text starts with; empty at its end.
-pub fn first_token(text: &str) -> &str {
-    let character = |text: &str| text.chars().next().map_or(0, char::len_utf8);
-    let length = match text.strip_prefix('\\') {
-        Some(name) => {
-            1 + name
-                .bytes()
-                .take_while(u8::is_ascii_alphabetic)
-                .count()
-                .max(character(name))
-        }
-        None => character(text),
-    };
-    &text[..length]
-}
 
 /// The tokens of a text, each with its offset.
 pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {

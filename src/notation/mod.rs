@@ -26,7 +26,7 @@ pub use chain::{Chain, Joint, Layout, Sign, split_chains};
 pub use change::{Borrowed, Change, Exponent, Owner, Prefix, Printed, Sources, TextEdit};
 pub use continuation::Opening;
 pub use fault::Fault;
-pub use latex::Latex;
+pub use latex::{Latex, first_token};
 pub use modulus::has_modulus;
 pub use numeral::{Comma, Numeral};
 pub use plain_text::{letter_text, plain_text};

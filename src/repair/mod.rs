@@ -1,5 +1,6 @@
 //! A failed claim in; where its sides differ, and the small edits that mend it, out.
 
+mod certainty;
 mod diagnosis;
 mod discrepancy;
 mod edit;

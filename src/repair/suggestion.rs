@@ -1,12 +1,11 @@
 //! The likeliest mend as an edit of the file, and whether it is certain enough to make unattended.
 
+use super::certainty::Candidate;
 use super::mends::Mend;
-use super::situation::{LEFT, RIGHT};
-use super::{Discrepancy, Edit, EditKind, Mends, RECHECK_WORK, Rank, Reach, Situation};
+use super::situation::RIGHT;
+use super::{Discrepancy, EditKind, Mends, RECHECK_WORK, Reach, Situation};
 use crate::argument::{FailedClaim, Hypothesis};
-use crate::core::Goal;
 use crate::document::stored_form;
-use crate::notation::plain_text;
 use crate::numeric::Budget;
 use crate::span::Span;
 
@@ -34,7 +33,7 @@ pub enum Effect {
 }
 
 impl Effect {
-    fn mends_neighbour(self) -> bool {
+    pub(super) fn mends_neighbour(self) -> bool {
         matches!(self, Effect::MendsNext | Effect::MendsPrevious)
     }
 }
@@ -76,8 +75,13 @@ pub(super) fn likeliest_edit(
         return None;
     }
     let effect = effect(situation, &mend, &failed.hypothesis);
-    let is_certain =
-        is_firm(situation, failed, &mend) && is_singled_out(situation, &mend, effect, &mut mends);
+    let is_certain = Candidate {
+        situation,
+        failed,
+        mend: &mend,
+        effect,
+    }
+    .is_certain(&mut mends);
     Some(Suggestion {
         span,
         old: old.to_owned(),
@@ -102,50 +106,4 @@ fn effect(situation: Situation, mend: &Mend, hypothesis: &Hypothesis) -> Effect 
         (true, false) => Effect::BreaksNext,
         _ => Effect::Nothing,
     }
-}
-
-/// Whether the mend says something, and rests on neither a guess nor an estimate.
-fn is_firm(situation: Situation, failed: &FailedClaim, mend: &Mend) -> bool {
-    let step = situation.step();
-    // Many edits mend an inequality, an arrow or a rounding.
-    let is_identity = step.is_equality() && matches!(failed.posed.claim.goal, Goal::Equal);
-    let beside = situation
-        .neighbour(mend.side)
-        .map(|(neighbour, _)| &neighbour.sides[mend.side]);
-    let is_tautology = beside
-        .into_iter()
-        .chain([&step.sides[1 - mend.side]])
-        .any(|other| plain_text(&other.row) == plain_text(&mend.row));
-    let holds_as_stated = || {
-        step.with_row(mend.side, mend.row.clone()).holds(
-            &failed.hypothesis.without_guesses(),
-            &Budget::new(RECHECK_WORK),
-        )
-    };
-    is_identity
-        && !is_tautology
-        && mend.edit.undoes_typo()
-        && !failed.failure.is_estimated
-        && holds_as_stated()
-}
-
-/// Whether the steps around it point at this line, and no edit about as likely would do as well.
-fn is_singled_out(situation: Situation, mend: &Mend, effect: Effect, rivals: &mut Mends) -> bool {
-    let is_witnessed = effect.mends_neighbour();
-    let is_one_keystroke = mend.edit.is_slip_of_the_pen() || mend.edit.kind == EditKind::Number;
-    let is_agreed = match (mend.side, situation.neighbour(RIGHT)) {
-        // An earlier line is what the author set out from, unless the step into it fails too.
-        (LEFT, _) => is_witnessed && situation.step().position > 0,
-        (_, None) => true,
-        (_, Some((_, next))) => {
-            is_witnessed || (is_one_keystroke && effect == Effect::Nothing && !next.is_flagged())
-        }
-    };
-    let is_rival = |side: usize, edit: &Edit| match edit.kind {
-        EditKind::FittedFactor | EditKind::MissingTerm => false,
-        _ if side == mend.side => edit.rank <= mend.edit.rank.demoted() && edit.rank < Rank::Remote,
-        // What one side has too much, the other may lack, and additions rank below removals.
-        _ => !is_witnessed && edit.rank < Rank::Remote,
-    };
-    is_agreed && rivals.rules_out(is_rival)
 }

@@ -154,6 +154,8 @@ fn only_a_typo_that_the_argument_singles_out_is_mended() {
             "a.deriv",
             "\\left(\\frac{a}{b}\\right)^3 = \\frac{a^3}{(2b)^3}",
         ),
+        // The typo may be in the definition.
+        ("a.md", "$$u = x^3$$\n\n$$y = (u + 1) x - x = x^3$$"),
         // It is only suspect.
         ("a.md", "So $(x+1)(x+2) = x^2 + 3x - 2$ holds."),
         // The mend holds only for positive values.

@@ -2,6 +2,7 @@
 
 use super::Parameter;
 use crate::document::tex;
+use crate::notation::first_token;
 use crate::span::Span;
 
 #[derive(Clone, Copy)]
@@ -99,7 +100,7 @@ impl<'a> Arguments<'_, 'a> {
 
     /// The tokens before a `close` that is outside braces and matches no `open`.
     pub fn until(&mut self, open: &str, close: &str) -> Option<Argument<'a>> {
-        let (start, first_of_close) = (self.rest, tex::first_token(close));
+        let (start, first_of_close) = (self.rest, first_token(close));
         let (mut braces, mut brackets) = (0_usize, 0_usize);
         loop {
             let end = self.rest.len();

@@ -349,7 +349,8 @@ impl Reader<'_> {
         {
             return Ok(None);
         }
-        if !prelude::is_density(&name) && !(is_sure && node.subscript.is_none()) {
+        let is_known = prelude::is_density(&name) || (is_sure && node.subscript.is_none());
+        if !is_known {
             let is_redefined =
                 self.is_note() && !is_conditional && self.usage.defined_functions.contains(&letter);
             if !self.usually(!is_redefined, Topic::Builtin(letter)) {

@@ -118,7 +118,8 @@ fn is_unknown(part: &Expr, is_set_to_zero: bool) -> bool {
         !is_other_symbol && (body.depends_on(&by) || body.free_symbols().iter().any(is_kin));
     let innermost = differentiated(part);
     let is_formula = !innermost.is_arbitrary() && !matches!(innermost.head(), Head::Symbol(_));
-    !is_shown && !body.is_constant() && !(is_formula && is_set_to_zero)
+    let is_settled = is_shown || body.is_constant() || (is_formula && is_set_to_zero);
+    !is_settled
 }
 
 /// An arbitrary function of the derivative's indices.

@@ -13,6 +13,8 @@ mod source;
 mod symbols;
 mod words;
 
+pub use parse::first_token;
+
 use super::{Annotated, Arrow, Bracket, Change, Kind, Notation, Relation, Row, Sources, TextEdit};
 use crate::core::Expr;
 use symbols::Meaning;

@@ -62,8 +62,8 @@ pub(super) fn unbraced(raw: &str) -> &str {
     }
 }
 
-/// The command or the character that a text starts with.
-pub(super) fn first_token(text: &str) -> &str {
+/// The command or the character that a text starts with; empty at its end.
+pub fn first_token(text: &str) -> &str {
     let length = match text.strip_prefix('\\') {
         Some(name) => {
             1 + name
