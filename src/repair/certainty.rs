@@ -59,7 +59,16 @@ impl Candidate<'_> {
     }
 
     fn is_line_singled_out(&self) -> bool {
-        let facts = &self.failed.hypothesis.facts;
+        let Hypothesis {
+            facts, assumptions, ..
+        } = &self.failed.hypothesis;
+        // An equation that only constrains the letters lets many things hold.
+        if assumptions
+            .iter()
+            .any(|assumption| assumption.source.statement().is_some())
+        {
+            return false;
+        }
         if self.effect.mends_neighbour() {
             // The first side of a chain is what the author set out from.
             let is_first_side = self.mend.side == LEFT && self.situation.step().position == 0;
@@ -92,13 +101,13 @@ impl Candidate<'_> {
     }
 
     fn is_rival(&self, side: usize, edit: &Edit) -> bool {
-        let mends_anything = matches!(edit.kind, EditKind::FittedFactor | EditKind::MissingTerm)
-            || edit.rank >= Rank::Remote;
         if side == self.mend.side {
-            !mends_anything && edit.rank <= self.mend.edit.rank.demoted()
+            edit.undoes_typo() && !edit.is_computed()
         } else {
             // What one side has too much, the other may lack, and additions rank below removals.
-            !mends_anything && !self.effect.mends_neighbour()
+            let mends_anything =
+                matches!(edit.kind, EditKind::FittedFactor | EditKind::MissingTerm);
+            !self.effect.mends_neighbour() && !mends_anything && edit.rank < Rank::Remote
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One edit of a side: what it changes in the tree, what slip it undoes, and how likely that slip is.
 
-use crate::notation::Change;
+use crate::notation::{Change, Prefix};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -73,6 +73,11 @@ impl Edit {
     pub(super) fn could_explain_arithmetic(&self) -> bool {
         use EditKind::{MissingRoot, MissingTerm, Root};
         self.rank <= Rank::Plausible && !matches!(self.kind, MissingRoot | MissingTerm | Root)
+    }
+
+    /// Whether it puts in the ratio of the sides, which mirrors any wrong coefficient.
+    pub(super) fn is_computed(&self) -> bool {
+        matches!(self.change, Change::Prefix(_, Prefix::Factor(_)))
     }
 
     /// Whether people make the slip in typing, so that undoing it gives what they meant to write.

@@ -59,8 +59,8 @@ pub struct Mends<'a> {
     failed: &'a FailedClaim,
     /// Each edit with its side, the likeliest last.
     candidates: Vec<(usize, Edit)>,
-    /// Two edits of one place that give the same claim are one mend.
-    found: Vec<(Span, [Expr; 2])>,
+    /// Edits that give the same claim are one mend, unless they are as likely and in different places.
+    found: Vec<(Rank, Span, [Expr; 2])>,
     probe: Probe<'a>,
     budget: Budget,
 }
@@ -134,8 +134,9 @@ impl<'a> Mends<'a> {
         }
         // What counts is the text as it would be after the edit.
         let (rendered, row) = rendered(step, side, &edit);
-        let is_known = |(span, known): &(Span, [Expr; 2])| {
-            known == sides && span.start <= rendered.span.end && rendered.span.start <= span.end
+        let is_known = |(rank, span, known): &(Rank, Span, [Expr; 2])| {
+            let touches = span.start <= rendered.span.end && rendered.span.start <= span.end;
+            known == sides && (touches || *rank < edit.rank)
         };
         if self.found.iter().any(is_known)
             || !step
@@ -144,7 +145,7 @@ impl<'a> Mends<'a> {
         {
             return None;
         }
-        self.found.push((rendered.span, sides.clone()));
+        self.found.push((edit.rank, rendered.span, sides.clone()));
         Some(Mend {
             edit,
             side,

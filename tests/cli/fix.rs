@@ -156,6 +156,13 @@ fn only_a_typo_that_the_argument_singles_out_is_mended() {
         ),
         // The typo may be in the definition.
         ("a.md", "$$u = x^3$$\n\n$$y = (u + 1) x - x = x^3$$"),
+        // Either the 5 or the 3 may be wrong.
+        ("a.deriv", "x (3 + 3) + 1 = 5x + 3x + 1 = 6x + 1"),
+        // The second slip only follows from the first.
+        (
+            "a.md",
+            "$x_0=1$\n\n$$c_1 = hx_0 = h$$\n$$c_2 = h(x_0 + c_1) = h - h^2$$\n$$c_3 = h(x_0 + c_2) = h + h^2 + h^3$$",
+        ),
         // It is only suspect.
         ("a.md", "So $(x+1)(x+2) = x^2 + 3x - 2$ holds."),
         // The mend holds only for positive values.
