@@ -29,7 +29,7 @@ TRUE_STEPS = {
     "functions": r"\ln \Gamma(x^2 + @ + 1) - \ln \Gamma(x^2 + @) = \ln(x^2 + @)",
     "derivatives": r"\frac{d}{dx} \left(x^2 \sin(@ x)\right) = 2x \sin(@ x) + @ x^2 \cos(@ x)",
     "integrals in closed form": r"\int_0^\infty t^2 e^{-@ t} \, dt = \frac{2}{@^3}",
-    "integrals by quadrature": r"\int_0^1 \frac{dt}{@^2 + t^2} = \frac{1}{@} \arctan \frac{1}{@}",
+    "rational integrals": r"\int_0^1 \frac{dt}{@^2 + t^2} = \frac{1}{@} \arctan \frac{1}{@}",
     "finite sums": r"\sum_{n=1}^N (x_n - @)^2 = \sum_{n=1}^N x_n^2 - 2 \cdot @ \sum_{n=1}^N x_n + @^2 N",
     "series": r"\sum_{k=1}^\infty \frac{1}{k \cdot @^k} = -\ln\left(1 - \frac{1}{@}\right)",
     "limits": r"\lim_{t \to 0} \frac{1 - \cos(@ a t)}{t^2} = \frac{@^2 a^2}{2}",
