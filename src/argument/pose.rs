@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::integrands::integrands;
-use super::{Caveat, Claims, Hypothesis, Meaning, Method, Obstacle, Posed, Step, Tie};
+use super::{Caveat, Claims, Hypothesis, Meaning, Method, Obstacle, Posed, Step};
 use crate::core::{Builtin, Claim, Comparator, Expr, Head, IndexSet, Legend, Sort, Symbol};
 use crate::elaborate::{Blanket, Proposition, Reader, Scope, Source, Typing};
 use crate::notation::Operator;
@@ -164,7 +164,7 @@ impl Step<'_> {
             |side: &Expr| matches!(side.head(), Head::Compare(_) | Head::And | Head::Or);
         if written
             .iter()
-            .any(|side| is_condition(side) != matches!(self.tie, Tie::Arrow(_)))
+            .any(|side| is_condition(side) != self.is_arrow())
         {
             return Err(if self.is_arrow() {
                 Obstacle::ArrowWithoutConditions
@@ -221,20 +221,18 @@ impl Step<'_> {
 
 /// The `x` of a condition such as `x = 1 + 2i`.
 fn complex_unknowns(condition: &Expr) -> Vec<Symbol> {
-    let unknown = |part: &Expr| match part.parts() {
-        (Head::Compare(Comparator::Equal), [unknown, value]) if value.has(&Head::I) => {
-            unknown.as_symbol().cloned()
-        }
+    let unknown = |equation: &Expr| match equation.args() {
+        [unknown, value] if value.has(&Head::I) => unknown.as_symbol().cloned(),
         _ => None,
     };
     condition
-        .find(|part| unknown(part).is_some())
+        .find(|part| *part.head() == Head::Compare(Comparator::Equal))
         .iter()
         .filter_map(unknown)
         .collect()
 }
 
-/// One branch everywhere,, the other everywhere, or at each point the one that is nearer to the value.
+/// One branch everywhere, the other everywhere, or at each point the one that is nearer to the value.
 fn choices(value: &Expr, upper: &Expr, lower: &Expr) -> [Expr; 3] {
     let [to_upper, to_lower] = [upper, lower].map(|branch| (value - branch).then(Builtin::Abs));
     let nearer = vec![

@@ -77,11 +77,8 @@ impl Place<'_> {
     }
 
     fn poses(&self) -> bool {
-        let is_subject = |left: &Expr| {
-            is_term(left)
-                || left.is_constant()
-                || left.any(|part| matches!(part.head(), Head::Probability(..)))
-        };
+        let is_subject =
+            |left: &Expr| is_term(left) || left.is_constant() || left.any(Expr::is_probability);
         let opens_equation = self.is_last
             || self.left.is_none_or(is_subject)
             || matches!(self.chain.joint, Joint::Arrow(..));

@@ -207,24 +207,7 @@ impl<'a> Step<'a> {
     where
         'a: 's,
     {
-        let Step {
-            context,
-            chain,
-            chain_index,
-            position,
-            tie,
-            sign,
-            ..
-        } = *self;
-        Step {
-            context,
-            chain,
-            chain_index,
-            position,
-            tie,
-            sign,
-            sides,
-        }
+        Step { sides, ..*self }
     }
 
     pub fn with_tie(&self, tie: Tie) -> Step<'a> {

@@ -314,7 +314,7 @@ pub fn may_be_tensor(letter: Letter) -> bool {
     !letter.glyph.is_ascii_lowercase() || is_among(letter, "gh")
 }
 
-/// Whether the letter, before another,, means a change in it.
+/// Whether the letter, before another, means a change in it.
 pub fn is_increment(letter: Letter) -> bool {
     is_among(letter, "Δδ")
 }

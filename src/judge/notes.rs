@@ -7,7 +7,7 @@ use super::alarm::Case;
 use super::search::{Depth, Miss, Outcome, search};
 use super::{Continuation, Judgement, Reason};
 use crate::argument::{Hypothesis, Obstacle, Role, Side, Step, Tie, condition, previous_equation};
-use crate::core::{Arrow, Domain, Expr, Head, Stem};
+use crate::core::{Arrow, Domain, Expr, Stem};
 use crate::elaborate::{Cause, Unread, is_moment, is_term, terms};
 use crate::notation::{Fault, Joint, Operator, Relation};
 use crate::numeric::Budget;
@@ -75,8 +75,8 @@ fn confirm(step: &Step) -> Standing {
         return (judgement, None);
     }
     let role = step.role();
-    let is_about_chance = step.expressions()[0]
-        .is_some_and(|left| is_moment(left) || matches!(left.head(), Head::Probability(..)));
+    let is_about_chance =
+        step.expressions()[0].is_some_and(|left| is_moment(left) || left.is_probability());
     let is_thorough = role == Role::Claim
         || (step.chain.is_display && (role == Role::Premise || is_about_chance));
     match search(

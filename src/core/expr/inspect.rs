@@ -152,6 +152,11 @@ impl Expr {
         matches!(self.head(), Head::Apply(..) | Head::Probability(..))
     }
 
+    /// Whether it is the probability or the density of an unspecified distribution.
+    pub fn is_probability(&self) -> bool {
+        matches!(self.head(), Head::Probability(..))
+    }
+
     /// Whether it is `i`, or a symbol with complex values.
     pub fn is_complex_atom(&self) -> bool {
         match self.head() {

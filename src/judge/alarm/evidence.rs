@@ -157,9 +157,7 @@ impl<'a> Evidence<'a> {
             is_pen_slip && self.is_displayed && (is_inner || is_long || self.is_plain_mismatch());
         if (self.case.is_bypassed && is_telling) || is_evident_slip || self.is_conclusive() {
             let is_far_fetched = |fact: &Fact| {
-                fact.is_remote
-                    && !is_moment(fact.head())
-                    && !matches!(fact.head().head(), Head::Probability(..))
+                fact.is_remote && !is_moment(fact.head()) && !fact.head().is_probability()
             };
             let is_doubtful = !self.case.is_bypassed && facts.iter().any(is_far_fetched);
             return Some(if is_doubtful {

@@ -118,7 +118,7 @@ impl Case<'_> {
             .context
             .derivation
             .expression(step.chain, &step.chain.sides[0]);
-        let is_density = head.is_some_and(|head| matches!(head.head(), Head::Probability(..)));
+        let is_density = head.is_some_and(Expr::is_probability);
         let is_proportional = || {
             matches!(
                 search(

@@ -43,7 +43,8 @@ pub(super) fn variations(
             .into_iter()
             .map(|domain| base.within(domain)),
     );
-    let is_joint = state.has(is_probability) && !state.has(|part| *part.head() == Head::Derivative);
+    let is_joint =
+        state.has(Expr::is_probability) && !state.has(|part| *part.head() == Head::Derivative);
     let base = if is_joint {
         base.guessing(Proposition::Blanket(Blanket::Joint))
     } else {
@@ -55,10 +56,6 @@ pub(super) fn variations(
             .map(|reading| base.with_reading(reading)),
     );
     varied
-}
-
-fn is_probability(part: &Expr) -> bool {
-    matches!(part.head(), Head::Probability(..))
 }
 
 fn blankets(
@@ -82,7 +79,7 @@ fn blankets(
         .meanings(&Reading::default())
         .is_ok_and(|meanings| meanings.iter().all(|meaning| meaning.traits.has_branches));
     let relevance = [
-        (Blanket::Joint, state.has(is_probability)),
+        (Blanket::Joint, state.has(Expr::is_probability)),
         (Blanket::Independent, has_moment),
         (Blanket::FixedParameters, has_moment && has_parameter),
         (

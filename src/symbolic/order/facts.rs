@@ -168,12 +168,11 @@ impl Normaliser<'_> {
 
     /// Whether a fact might speak of the symbol, which then cannot serve as a bound variable.
     pub(in crate::symbolic) fn is_constrained(&self, symbol: &Symbol) -> bool {
-        let is_probability = |part: &Expr| matches!(part.head(), Head::Probability(..));
         let constrains = |expr: &Expr| {
             let mut is_found = false;
             expr.visit(&mut |part| {
                 is_found |= part.as_symbol() == Some(symbol);
-                !is_probability(part) && part.depends_on(symbol)
+                !part.is_probability() && part.depends_on(symbol)
             });
             is_found
         };
