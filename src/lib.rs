@@ -27,6 +27,7 @@ mod judge;
 mod notation;
 mod numeric;
 mod outcome;
+mod prose;
 mod rational;
 mod repair;
 mod report;
@@ -36,6 +37,8 @@ mod theory;
 
 pub use checker::{Checker, Options};
 pub use document::{Files, Format, Project, Source, notebook_cells};
-pub use outcome::{Counterexample, Fix, Plot, Problem, Report, Role, Side, Step, Use, Verdict};
+pub use outcome::{
+    Blocker, Counterexample, Fix, Plot, Problem, Report, Role, Ruling, Side, Step, Use, Verdict,
+};
 pub use report::function_reference;
 pub use span::Span;

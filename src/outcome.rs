@@ -41,6 +41,8 @@ pub enum Verdict {
     Proved,
     /// The relation holds at every point tried.
     Agrees,
+    /// Notes only: it holds under a mathematical assumption that the note does not give.
+    Conditional,
     /// False, with evidence.
     Broken,
     /// Notes only: false as far as can be told, but something unstated could explain it.
@@ -58,6 +60,7 @@ impl Verdict {
         match self {
             Verdict::Proved => "proved",
             Verdict::Agrees => "agrees",
+            Verdict::Conditional => "conditional",
             Verdict::Broken => "broken",
             Verdict::Suspect => "suspect",
             Verdict::Unchecked => "unchecked",
@@ -65,7 +68,12 @@ impl Verdict {
         }
     }
 
-    /// Whether the step was confirmed.
+    /// Whether the step holds, if only on a condition.
+    pub fn is_confirmed(self) -> bool {
+        self.holds() || self == Verdict::Conditional
+    }
+
+    /// Whether the step holds by what the text says.
     pub fn holds(self) -> bool {
         matches!(self, Verdict::Proved | Verdict::Agrees)
     }
@@ -112,10 +120,36 @@ pub struct Step {
     pub assuming: Vec<String>,
     /// The statements that the verdict rests on.
     pub uses: Vec<Use>,
+    /// For a step of a note that was not confirmed: what was tried, as a sentence.
+    pub tried: Option<String>,
+    /// The earlier equations that it was compared with, in vain.
+    pub compared_with: Vec<Use>,
+    /// For a step of a note that fails: the row of the alarm policy that decided its verdict.
+    pub ruling: Option<Ruling>,
+    /// What keeps an unchecked step from being checked, in words that it shares with others.
+    pub blocker: Option<Blocker>,
     /// Whether it is unchecked for a syntax error, which [`Report::errors`] lists.
     pub has_syntax_error: bool,
     /// Both sides against one variable. Present on flagged steps when [`Options::plots`](crate::Options) is set.
     pub plot: Option<Plot>,
+}
+
+/// A row of the alarm policy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ruling {
+    /// The name under which the manual lists the row.
+    pub rule: &'static str,
+    /// What the row found of the step, as clauses.
+    pub evidence: Vec<&'static str>,
+}
+
+/// One cause of unchecked steps.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Blocker {
+    /// What the steps have in common, such as "the unknown command `\mat`".
+    pub cause: String,
+    /// What would let them be checked.
+    pub remedy: &'static str,
 }
 
 /// A `let`, an `assume` or a formula that a verdict rests on.

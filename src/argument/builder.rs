@@ -1,11 +1,14 @@
 //! Assembles one derivation from its formulas and statements, in order.
 
+use itertools::Itertools;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::afterthought::horizon;
 use super::derivation::is_condition;
-use super::role::roles;
+use super::intent::{History, intents};
+use super::remarks::Remarks;
 use super::{Chain, Derivation, Extent, Flaw, Role, Side, Statement};
 use crate::core::{Expr, IndexSet, Symbol, fingerprint};
 use crate::document::{Formula, Mapped};
@@ -14,9 +17,10 @@ use crate::elaborate::{
     conventions, is_term,
 };
 use crate::notation::{
-    self, Annotated, Big, Joint, Kind, Label, Layout, Notation, Relation, Sign, has_modulus,
+    self, Annotated, Big, Joint, Kind, Label, Layout, Node, Notation, Sign, has_modulus,
     split_chains, walk,
 };
+use crate::prose::{Framing, Mood, mood_of};
 use crate::span::Span;
 
 /// Fewer chains are not worth handing to another thread.
@@ -29,6 +33,7 @@ pub(super) struct Builder {
     open_chain: Option<usize>,
     /// The label of each chain.
     labels: Vec<Option<Arc<str>>>,
+    remarks: Remarks,
 }
 
 impl Builder {
@@ -48,6 +53,7 @@ impl Builder {
             fingerprint: 0,
             statements: Vec::new(),
             chains: Vec::new(),
+            remarks: Vec::new(),
             matrices: Matrices::default(),
             flaws: Vec::new(),
             refusals: Vec::new(),
@@ -58,6 +64,7 @@ impl Builder {
             scope,
             open_chain: None,
             labels: Vec::new(),
+            remarks: Remarks::default(),
         }
     }
 
@@ -109,6 +116,7 @@ impl Builder {
         &mut self,
         formula: &Formula,
         tree: &Annotated,
+        framing: Arc<Framing>,
         id: StatementId,
         position: usize,
     ) {
@@ -116,21 +124,22 @@ impl Builder {
         let text = Arc::new(formula.text.clone());
         let is_garbled = is_note && self.derivation.notation.is_garbled(text.text());
         let has_modulus = has_modulus(&tree.row);
-        for (number, written) in split_chains(
+        let chains = split_chains(
             tree,
             if is_note {
                 Layout::Loose
             } else {
                 Layout::Strict
             },
-        )
-        .into_iter()
-        .enumerate()
-        {
+        );
+        let words = words_before(&tree.row, &chains);
+        let moods = moods(&chains, &words, framing.mood);
+        for (number, (written, mood)) in chains.into_iter().zip(moods).enumerate() {
             let statement = StatementId(fingerprint(&(id, number)));
-            if is_note {
-                self.declare_membership(&written, statement);
-            }
+            let is_boxed = written
+                .sides
+                .last()
+                .is_some_and(|last| tree.boxes.iter().any(|frame| frame.covers(last.span)));
             let notation::Chain {
                 sides,
                 signs,
@@ -138,8 +147,9 @@ impl Builder {
                 labels,
                 citations,
             } = written;
-            let (keys, label) = keys_and_label(labels);
-            let chain = Chain {
+
+            let (keys, label) = keys_and_label(labels, &framing);
+            let mut chain = Chain {
                 statement,
                 sides: sides
                     .into_iter()
@@ -154,7 +164,11 @@ impl Builder {
                         ..sign
                     })
                     .collect(),
-                roles: Vec::new(),
+                intents: Vec::new(),
+                is_boxed,
+                mood,
+                follows_words: words[number].is_some(),
+                horizon: 0,
                 joint: match joint {
                     Joint::Arrow(arrow, span) => Joint::Arrow(arrow, text.origin(span)),
                     joint => joint,
@@ -163,40 +177,22 @@ impl Builder {
                 citations: citations
                     .into_iter()
                     .map(|citation| citation.name)
+                    .chain(framing.citations.iter().cloned())
                     .collect(),
+                framing: framing.clone(),
                 formula: position,
+                last_formula: position,
                 is_display: formula.is_display,
                 has_modulus,
                 scope: self.scope.clone(),
                 integrated: Vec::new(),
             };
+            if is_note {
+                self.remarks.read(&chain, &mut self.scope, &self.derivation);
+                chain.scope = self.scope.clone();
+            }
             self.add(chain, label);
         }
-    }
-
-    /// A note's `x ∈ ℝᵈ` and `n ∈ ℕ` say what kind of thing a letter is.
-    fn declare_membership(&mut self, chain: &notation::Chain, statement: StatementId) {
-        let (
-            [member, set],
-            [
-                Sign {
-                    relation: Relation::In,
-                    ..
-                },
-            ],
-        ) = (&*chain.sides, &*chain.signs)
-        else {
-            return;
-        };
-        let [member] = &*member.row else { return };
-        let mut declarer = Declarer::new(
-            &mut self.scope,
-            &self.derivation.usage,
-            self.derivation.notation,
-            Source::Stated(statement),
-        );
-        // Most sets say nothing of a type, and that is no fault.
-        _ = declarer.membership(member, &set.row);
     }
 
     fn add(&mut self, chain: Chain, label: Option<Arc<str>>) {
@@ -229,6 +225,7 @@ impl Builder {
             mut derivation,
             scope,
             labels,
+            remarks,
             ..
         } = self;
         for chain in &mut derivation.chains {
@@ -242,7 +239,9 @@ impl Builder {
                 .filter(is_steps)
                 .map(|chain| derivation.expressions(chain).cloned().collect())
                 .collect();
-            derivation.matrices = Matrices::infer(&sides, &scope, &derivation.usage);
+            derivation.matrices =
+                Matrices::infer(&sides, &remarks.matrices(), &scope, &derivation.usage);
+            derivation.remarks = remarks.finish(&derivation);
         } else {
             let chains = derivation
                 .chains
@@ -253,8 +252,14 @@ impl Builder {
                 .collect();
             derivation.flaws.extend(flaws);
         }
+        let mut history = History::default();
         for (index, label) in labels.into_iter().enumerate() {
-            derivation.chains[index].roles = roles(&derivation, &derivation.chains[index]);
+            derivation.chains[index].intents =
+                intents(&derivation, &derivation.chains[index], &history);
+            derivation.chains[index].horizon = horizon(&derivation, index, &history);
+            if derivation.is_note() {
+                history.record(&derivation, index);
+            }
             let statement = statement_of(&derivation, &derivation.chains[index], label);
             derivation.statements.push(statement);
         }
@@ -273,19 +278,60 @@ impl Chain {
         self.keys.extend(next.keys);
         self.citations.extend(next.citations);
         self.has_modulus |= next.has_modulus;
+        self.is_boxed |= next.is_boxed;
+        self.last_formula = next.formula;
     }
 }
 
-fn keys_and_label(labels: Vec<Label>) -> (Vec<Arc<str>>, Option<Arc<str>>) {
-    let (mut keys, mut tag) = (Vec::new(), None);
+/// All the names by which a chain may be cited, and the one to show.
+fn keys_and_label(labels: Vec<Label>, framing: &Framing) -> (Vec<Arc<str>>, Option<Arc<str>>) {
+    let (mut tags, mut keys) = (Vec::new(), Vec::new());
     for label in labels {
         match label {
             Label::Key(key) => keys.push(key.name),
-            Label::Tag(own) => tag = tag.or(Some(own.name)),
+            Label::Tag(tag) => tags.push(tag.name),
         }
     }
-    let label = tag.or_else(|| keys.first().cloned());
-    (keys, label)
+    let names: Vec<Arc<str>> = tags
+        .into_iter()
+        .chain(keys)
+        .chain(framing.label.clone())
+        .collect();
+    let label = names.first().cloned();
+    (names, label)
+}
+
+/// The last words of a formula between each of its chains and the one before.
+fn words_before<'a>(formula: &'a [Node], chains: &[notation::Chain]) -> Vec<Option<&'a str>> {
+    let mut nodes = formula.iter();
+    let last_words = |chain: &notation::Chain| {
+        let before = nodes.take_while_ref(|node| node.span.end <= chain.sides[0].span.start);
+        let words = before.filter_map(|node| match &node.kind {
+            Kind::Text(words) | Kind::Word(words) => Some(&**words),
+            _ => None,
+        });
+        words.last()
+    };
+    chains.iter().map(last_words).collect()
+}
+
+/// The mood of each chain of a formula: by the words before it in the formula, or else by its joint or the prose.
+fn moods(chains: &[notation::Chain], words: &[Option<&str>], framed: Mood) -> Vec<Mood> {
+    let mut running = framed;
+    let mood = |(chain, words): (&notation::Chain, &Option<&str>)| {
+        let worded = words.and_then(mood_of);
+        match chain.joint {
+            Joint::Row => running = worded.unwrap_or(running),
+            Joint::Arrow(..) => running = Mood::Derived,
+            _ => {}
+        }
+        worded.unwrap_or(if chain.joint == Joint::Aside {
+            Mood::Posed
+        } else {
+            running
+        })
+    };
+    chains.iter().zip(words).map(mood).collect()
 }
 
 /// What a note says of a term lasts beyond its derivation.
@@ -296,7 +342,10 @@ fn statement_of(derivation: &Derivation, chain: &Chain, label: Option<Arc<str>>)
     let lasts = derivation.is_note() && derivation.expressions(chain).any(is_about_term);
     Statement {
         id: chain.statement,
-        role: chain.roles.first().copied().unwrap_or(Role::Premise),
+        role: chain
+            .intents
+            .first()
+            .map_or(Role::Premise, |intent| intent.role()),
         extent: if lasts {
             Extent::File
         } else {

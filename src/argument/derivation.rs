@@ -1,9 +1,10 @@
 //! A derivation: its chains, each with the scope of its line, and how their sides are read.
 
+use crate::elaborate::Topic;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use super::{Role, Statement};
+use super::{Intent, Remark, Statement};
 use crate::core::{Expr, Symbol};
 use crate::document::{Mapped, Skip};
 use crate::elaborate::{
@@ -11,6 +12,7 @@ use crate::elaborate::{
 };
 use crate::notation::{Joint, Node, Notation, Row, Sign, has_relation};
 use crate::outcome::Problem;
+use crate::prose::{Framing, Mood};
 use crate::span::Span;
 
 pub struct Derivation {
@@ -23,6 +25,8 @@ pub struct Derivation {
     pub fingerprint: u128,
     pub statements: Vec<Statement>,
     pub chains: Vec<Chain>,
+    /// In the order of their formulas.
+    pub remarks: Vec<Remark>,
     pub usage: Usage,
     pub matrices: Matrices,
     pub flaws: Vec<Flaw>,
@@ -46,15 +50,25 @@ pub struct Chain {
     pub sides: Vec<Side>,
     /// The sign after each side but the last. Its span, like an arrow's, is its place in the file.
     pub signs: Vec<Sign>,
-    /// The role of each sign.
-    pub roles: Vec<Role>,
+    /// What each sign is for.
+    pub intents: Vec<Intent>,
     pub joint: Joint,
     /// The keys by which it is cited, and those that it cites.
     pub keys: Vec<Arc<str>>,
     pub citations: Vec<Arc<str>>,
     /// The position of its formula among the items of the derivation.
     pub formula: usize,
+    /// The same of the last formula that goes on with it.
+    pub last_formula: usize,
     pub is_display: bool,
+    pub is_boxed: bool,
+    /// What the prose says of its formula, and how that or words in the formula present this chain.
+    pub framing: Arc<Framing>,
+    pub mood: Mood,
+    /// Whether words stand between it and the chain before it in its formula.
+    pub follows_words: bool,
+    /// It may use only the chains before this one.
+    pub horizon: usize,
     /// Whether its formula holds only modulo something.
     pub has_modulus: bool,
     pub scope: Scope,
@@ -78,6 +92,50 @@ pub struct Meaning {
     /// With `±` read as plus, and then, if it occurs, as minus.
     pub branches: Vec<Expr>,
     pub traits: Traits,
+}
+
+impl Chain {
+    /// Whether it is presented as a result.
+    pub fn is_concluded(&self) -> bool {
+        self.mood == Mood::Derived || self.is_boxed || !self.citations.is_empty()
+    }
+
+    /// Whether it stands beside the chain before it, and so belongs to the same list.
+    pub fn is_attached(&self) -> bool {
+        matches!(
+            self.joint,
+            Joint::Or | Joint::And | Joint::Beside | Joint::Aside
+        )
+    }
+
+    pub fn is_equation(&self) -> bool {
+        self.signs.iter().all(|sign| sign.relation.is_equality())
+    }
+}
+
+impl Derivation {
+    /// Whether a side of the chain may be only part of what was meant, or be grouped in another way.
+    pub fn is_ambiguous(&self, index: usize) -> bool {
+        let chain = &self.chains[index];
+        let meanings = chain
+            .sides
+            .iter()
+            .flat_map(|side| self.likeliest(chain, side));
+        let mut questions = meanings.flat_map(|meaning| &meaning.traits.asked);
+        self.may_continue_row(index)
+            || questions
+                .any(|question| matches!(question.topic, Topic::Slash(_) | Topic::Argument(_)))
+    }
+
+    /// Whether the row above has no sign, so that the chain may begin there.
+    pub fn may_continue_row(&self, index: usize) -> bool {
+        let above = index.checked_sub(1).map(|above| &self.chains[above]);
+        above.is_some_and(|above| {
+            above.formula == self.chains[index].formula
+                && above.signs.is_empty()
+                && above.joint == Joint::Row
+        })
+    }
 }
 
 impl Side {
@@ -110,6 +168,16 @@ impl Side {
 impl Derivation {
     pub fn is_note(&self) -> bool {
         self.world == World::Open
+    }
+
+    /// Whether a term stands for a vector or a matrix.
+    pub fn is_matrix(&self, term: &Expr) -> bool {
+        let known = |symbol: &Symbol| {
+            self.chains
+                .last()
+                .and_then(|last| self.matrices.known(symbol, &last.scope))
+        };
+        term.head().symbol().and_then(known).is_some()
     }
 
     /// Reads a side or, if the row holds relations, a condition.

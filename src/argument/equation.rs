@@ -10,14 +10,6 @@ use crate::span::Span;
 /// How many chains of a note may lie between an equation and the one that follows from it.
 const MOST_CHAINS_BETWEEN: usize = 12;
 
-/// Whether the chain stands beside the one before it, and so belongs to the same list.
-pub(super) fn is_attached(chain: &Chain) -> bool {
-    matches!(
-        chain.joint,
-        Joint::Or | Joint::And | Joint::Beside | Joint::Aside
-    )
-}
-
 /// The chain that begins the equation, or the list of equations, before this chain.
 pub fn previous_equation(chains: &[Chain], index: usize) -> Option<usize> {
     let own = &chains[index];
@@ -26,7 +18,7 @@ pub fn previous_equation(chains: &[Chain], index: usize) -> Option<usize> {
     };
     let begins_equation = |chain: &Chain| {
         let poses = !chain.signs.is_empty() || is_condition(&chain.sides[0].row);
-        poses && !is_attached(chain) && (chain.is_display || !own.is_display)
+        poses && !chain.is_attached() && (chain.is_display || !own.is_display)
     };
     (0..index)
         .rev()
@@ -48,7 +40,7 @@ pub fn condition(derivation: &Derivation, index: usize, role: Role) -> Side {
     list.push_sides(first);
     for chain in derivation.chains[index + 1..]
         .iter()
-        .take_while(|chain| chain.formula == first.formula && is_attached(chain))
+        .take_while(|chain| chain.formula == first.formula && chain.is_attached())
     {
         list.push_companion(chain);
     }
@@ -77,10 +69,6 @@ struct List<'a> {
     is_uncertain: bool,
 }
 
-fn is_equation(chain: &Chain) -> bool {
-    chain.signs.iter().all(|sign| sign.relation.is_equality())
-}
-
 impl List<'_> {
     fn push(&mut self, kind: Kind) {
         self.row.push(Node::new(kind, Span::default()));
@@ -90,7 +78,7 @@ impl List<'_> {
         let (start, own) = (&self.first.sides[0].row, &chain.sides[0].row);
         let is_value = chain.signs.is_empty() && !is_condition(own);
         let solves_the_same = !chain.signs.is_empty()
-            && is_equation(chain)
+            && chain.is_equation()
             && (own.is_empty() || plain_text(own) == plain_text(start));
         let is_alternative =
             chain.joint == Joint::Or || (solves_the_same && chain.joint != Joint::And);
@@ -122,14 +110,14 @@ impl List<'_> {
             self.row.extend(side.row.iter().cloned());
             // What follows an equation of a note is mostly a remark, but it may restrict an inequality.
             self.is_uncertain |=
-                side.is_uncertain && !(is_equation(chain) && self.derivation.is_note());
+                side.is_uncertain && !(chain.is_equation() && self.derivation.is_note());
         }
     }
 
     /// In a note, the middle of a chain of equalities is working, not part of what is posed.
     fn kept_sides(&self, chain: &Chain) -> Vec<usize> {
         let last = chain.sides.len() - 1;
-        if last < 2 || !is_equation(chain) || !self.derivation.is_note() {
+        if last < 2 || !chain.is_equation() || !self.derivation.is_note() {
             return (0..=last).collect();
         }
         let ends_in_number = chain.sides[last]

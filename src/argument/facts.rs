@@ -1,14 +1,14 @@
-//! What the equations of a note could put for a term of a step.
+//! Which equations of a note are in force at a chain, and what they could put for a term there.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Derivation, Equation, Equations};
-use crate::core::{Expr, Head, IndexSet, fingerprint};
-use crate::elaborate::{Definition, Source, TermKey, is_term, terms};
-use crate::notation::Joint;
+use super::afterthought::MOST_CHAINS_AFTER;
+use super::{Chain, Derivation, Equation, Equations, Fact};
+use crate::core::{Expr, IndexSet, fingerprint};
+use crate::elaborate::{TermKey, conventions, terms};
+use crate::prose::Mood;
 
-/// How many chains after a step may still define its symbols, as in "..., where u = x²".
-const LOOK_AHEAD: usize = 10;
 /// How many earlier equations with a term are looked at, and how many of them are solved for it.
 const MOST_MENTIONS: usize = 200;
 const MOST_SOLVED: usize = 8;
@@ -18,70 +18,19 @@ const MOST_LATER_DEFINITIONS: usize = 2;
 const MOST_INHERITED: usize = 3;
 const MOST_SOLUTIONS: usize = 3;
 const MOST_RECENT: usize = 40;
-/// An argument of at most this many parts is a parameter, such as `x` or `σ²`.
-const LARGEST_PARAMETER: u32 = 3;
-
-/// A value for a term, or for a longer expression.
-#[derive(Clone, PartialEq)]
-pub struct Fact {
-    pub definition: Definition,
-    pub source: Source,
-    /// Whether an equation had to be solved for the term.
-    pub is_solved: bool,
-    /// Whether it comes from an earlier derivation or from further on.
-    pub is_remote: bool,
-    /// Whether it is a number from the prose, as in "for q = 2", after which displays have gone on with the letter.
-    pub is_stale: bool,
-}
-
-impl Fact {
-    pub fn new(head: &Expr, value: &Expr, source: Source) -> Fact {
-        Fact {
-            definition: Definition::new(head, value),
-            source,
-            is_solved: false,
-            is_remote: false,
-            is_stale: false,
-        }
-    }
-
-    pub fn head(&self) -> &Expr {
-        &self.definition.head
-    }
-
-    pub fn value(&self) -> &Expr {
-        &self.definition.value
-    }
-
-    /// Whether a step that fails with it is likely to be wrong. An earlier result, or the value of
-    /// a function at one place, may well belong to another case.
-    pub fn can_refute(&self) -> bool {
-        let is_formula = !self.value().is_constant() && self.value().as_symbol().is_none();
-        let has_parameters = self
-            .head()
-            .args()
-            .iter()
-            .all(|argument| argument.size() <= LARGEST_PARAMETER);
-        let is_general =
-            !matches!(self.head().head(), Head::Apply(..)) || (is_formula && has_parameters);
-        !self.is_solved && is_term(self.head()) && is_general
-    }
-
-    fn is_usable(&self) -> bool {
-        let value = self.value();
-        let is_degenerate = value.factors()[0].is_zero() && (self.is_solved || !value.is_zero());
-        let is_differential_equation = self.is_solved && value.has(&Head::Derivative);
-        !value.contains(self.head()) && !is_degenerate && !is_differential_equation
-    }
-}
+/// After so many sentences a letter may have been given another meaning, and after so few another number.
+const SENTENCES_OF_A_FORMULA: usize = 24;
+const SENTENCES_OF_A_NUMBER: usize = 4;
 
 /// The equations as one derivation sees them.
 pub struct Facts<'a> {
-    derivation: &'a Derivation,
+    pub(super) derivation: &'a Derivation,
     index: usize,
     own: &'a [Equation],
     /// The positions of the own equations in which each term occurs.
     mentions: FxHashMap<TermKey, Vec<usize>>,
+    /// The names, such as `θ̂`, that are given to the solution for each unknown.
+    solutions: FxHashMap<TermKey, IndexSet<TermKey>>,
     all: &'a Equations,
 }
 
@@ -89,12 +38,25 @@ impl<'a> Facts<'a> {
     pub fn new(derivations: &'a [Derivation], index: usize, all: &'a Equations) -> Facts<'a> {
         let own = &all.each[index];
         let mut mentions: FxHashMap<TermKey, Vec<usize>> = FxHashMap::default();
+        let mut solutions: FxHashMap<TermKey, IndexSet<TermKey>> = FxHashMap::default();
         for (position, equation) in own.iter().enumerate() {
-            for key in terms(&equation.condition())
-                .into_keys()
+            for key in equation
+                .keys
+                .iter()
+                .copied()
                 .chain(TermKey::of_bare_density(&equation.left))
             {
                 mentions.entry(key).or_default().push(position);
+            }
+            if let Some(unknown) = equation
+                .left
+                .as_symbol()
+                .and_then(conventions::unknown_of_solution)
+            {
+                let names = solutions
+                    .entry(TermKey::of(&Expr::symbol(&unknown)))
+                    .or_default();
+                names.insert(TermKey::of(&equation.left));
             }
         }
         Facts {
@@ -102,6 +64,7 @@ impl<'a> Facts<'a> {
             index,
             own,
             mentions,
+            solutions,
             all,
         }
     }
@@ -121,7 +84,7 @@ impl<'a> Facts<'a> {
             .map(|(derivation, position)| &self.all.each[*derivation][*position])
     }
 
-    /// Changes whenever a definition that this derivation could inherit does.
+    /// Changes whenever an equation that this derivation could take from an earlier one does.
     pub fn inherited_fingerprint(&self) -> u128 {
         let chains = if self.derivation.is_note() {
             self.derivation.chains.as_slice()
@@ -137,67 +100,114 @@ impl<'a> Facts<'a> {
         let mut wanted: IndexSet<TermKey> = meanings
             .flat_map(|meaning| terms(&meaning.branches[0]).into_keys())
             .collect();
-        let mut used = Vec::new();
+        let mut used: Vec<&Equation> = (0..chains.len())
+            .flat_map(|chain| self.cited(chain))
+            .collect();
+        wanted.extend(used.iter().flat_map(|equation| &equation.keys));
         let mut position = 0;
         while let Some(key) = wanted.get_index(position).copied() {
             position += 1;
             for equation in self.inherited(key) {
-                used.push((equation.statement, &equation.left, &equation.right));
-                wanted.extend(terms(&equation.right).into_keys());
+                used.push(equation);
+                wanted.extend(&equation.keys);
             }
         }
-        fingerprint(&used)
+        let contents = used
+            .iter()
+            .map(|equation| (equation.statement, &equation.left, &equation.right));
+        fingerprint(&contents.collect_vec())
+    }
+
+    /// The chain that states an equation, if it is of this derivation.
+    pub fn chain_of(&self, equation: &Equation) -> Option<&'a Chain> {
+        (equation.derivation == self.index).then(|| &self.derivation.chains[equation.chain])
+    }
+
+    fn horizon(&self, chain: usize) -> usize {
+        self.derivation.chains[chain].horizon
+    }
+
+    /// The equations that the chain or its sentence refers to.
+    pub fn cited(&self, chain: usize) -> impl Iterator<Item = &'a Equation> {
+        let place = (self.index, self.horizon(chain));
+        let citations = self.derivation.chains[chain].citations.iter();
+        citations.flat_map(move |name| self.all.named(name, place))
+    }
+
+    pub fn is_cited(&self, equation: &Equation, chain: usize) -> bool {
+        self.cited(chain)
+            .any(|cited| cited.statement == equation.statement)
+    }
+
+    /// Whether the note may have left the equation behind by the time of this chain.
+    pub fn is_remote(&self, equation: &Equation, chain: usize) -> bool {
+        let is_near = |theirs: &Chain| {
+            let (theirs, own) = (&theirs.framing, &self.derivation.chains[chain].framing);
+            let reach = if equation.is_number() {
+                SENTENCES_OF_A_NUMBER
+            } else {
+                SENTENCES_OF_A_FORMULA
+            };
+            [0, own.part].contains(&theirs.part)
+                && !theirs.is_denied
+                && own.sentence.abs_diff(theirs.sentence) <= reach
+        };
+        !self.chain_of(equation).is_some_and(is_near) && !self.is_cited(equation, chain)
+    }
+
+    /// A number that was found or chosen in one case or exercise is no number of the next.
+    fn has_ended(&self, equation: &Equation, chain: usize) -> bool {
+        let [theirs, own] =
+            [equation.chain, chain].map(|index| self.derivation.chains[index].framing.part);
+        equation.is_number() && theirs != own && theirs > 0
     }
 
     fn mentioning(&self, key: TermKey) -> &[usize] {
         self.mentions.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    /// The own equations with a term before the chain: those that it cites, then the nearest.
-    fn before(&self, key: TermKey, chain: usize) -> Vec<&'a Equation> {
+    /// The equations with a term before the chain: those that it cites, then the nearest.
+    pub(super) fn before(&self, key: TermKey, chain: usize) -> Vec<&'a Equation> {
         let all = self.mentioning(key);
-        let earlier = &all[..all.partition_point(|position| self.own[*position].chain < chain)];
-        let mut equations: Vec<&Equation> = earlier
+        let earlier =
+            &all[..all.partition_point(|position| self.own[*position].chain < self.horizon(chain))];
+        let mut equations: Vec<&Equation> = self
+            .cited(chain)
+            .filter(|equation| equation.keys.contains(&key))
+            .collect();
+        let cited = equations
+            .iter()
+            .map(|equation| equation.statement)
+            .collect_vec();
+        let nearest = earlier
             .iter()
             .rev()
             .take(MOST_MENTIONS)
-            .map(|position| &self.own[*position])
-            .collect();
-        let chains = &self.derivation.chains;
-        equations.sort_by_key(|equation| {
-            !chains[equation.chain]
-                .keys
-                .iter()
-                .any(|key| chains[chain].citations.contains(key))
-        });
+            .map(|position| &self.own[*position]);
+        equations.extend(nearest.filter(|equation| {
+            !cited.contains(&equation.statement) && !self.has_ended(equation, chain)
+        }));
         equations
     }
 
-    /// The definitions shortly after the chain. A number counts only if it stands beside it.
-    fn later_definitions(&self, key: TermKey, chain: usize) -> Vec<Fact> {
-        let all = self.mentioning(key);
-        let later = all[all.partition_point(|position| self.own[*position].chain <= chain)..]
-            .iter()
-            .map(|position| &self.own[*position]);
-        let chains = &self.derivation.chains;
-        let is_beside = |equation: &Equation| {
-            chains[equation.chain].formula == chains[chain].formula
-                && chains[equation.chain].joint != Joint::Row
-        };
-        let counts = |equation: &&Equation| {
-            equation.defines(key) && (!equation.right.is_constant() || is_beside(equation))
-        };
-        let soon = later.take_while(|equation| equation.chain <= chain + LOOK_AHEAD);
-        soon.filter(counts)
+    /// The definitions that come after the chain, and count as standing before it.
+    fn afterthoughts(&self, key: TermKey, chain: usize) -> impl Iterator<Item = &'a Equation> {
+        let (all, own) = (self.mentioning(key), self.own);
+        let later = all[all.partition_point(|position| own[*position].chain <= chain)..].iter();
+        let is_afterthought_itself = self.horizon(chain) < chain;
+        later
+            .map(move |position| &own[*position])
+            .take_while(move |equation| {
+                !is_afterthought_itself && equation.chain <= chain + MOST_CHAINS_AFTER
+            })
+            .filter(move |equation| equation.defines(key) && self.horizon(equation.chain) <= chain)
             .take(MOST_LATER_DEFINITIONS)
-            .map(remote)
-            .collect()
     }
 
-    /// The facts that could take a term out of a step of this chain, the likeliest first.
-    pub fn about(&self, key: TermKey, chain: usize) -> Vec<Fact> {
-        let before = self.before(key, chain);
-        let is_displayed = |equation: &Equation| self.derivation.chains[equation.chain].is_display;
+    /// What the term has been said to equal, the latest first. A name that is defined anew loses its older values.
+    fn definitions(&self, key: TermKey, chain: usize, before: &[&'a Equation]) -> Vec<Fact> {
+        let is_displayed =
+            |equation: &Equation| self.chain_of(equation).is_none_or(|chain| chain.is_display);
         let is_stale = |equation: &Equation| {
             let goes_on = |later: &&Equation| {
                 later.chain > equation.chain
@@ -206,24 +216,65 @@ impl<'a> Facts<'a> {
             };
             !is_displayed(equation) && equation.right.is_constant() && before.iter().any(goes_on)
         };
-        let (definitions, others): (Vec<&Equation>, Vec<&Equation>) =
-            before.iter().partition(|equation| equation.defines(key));
-        let definitions = definitions.into_iter().take(MOST_EARLIER_DEFINITIONS);
-        let mut facts: Vec<Fact> = definitions
-            .map(|equation| Fact {
+        let is_redefinition = |equation: &Equation| {
+            let is_announced = self
+                .chain_of(equation)
+                .is_some_and(|chain| chain.mood == Mood::Defined);
+            is_announced && !equation.right.is_constant()
+        };
+        let earlier = before
+            .iter()
+            .copied()
+            .filter(|equation| equation.defines(key));
+        let (mut facts, mut newer): (Vec<Fact>, Vec<&Equation>) = Default::default();
+        for equation in self
+            .afterthoughts(key, chain)
+            .chain(earlier.take(MOST_EARLIER_DEFINITIONS))
+        {
+            let supersedes = |newer: &&&Equation| {
+                newer.left == equation.left && newer.statement != equation.statement
+            };
+            let successor = newer.iter().rfind(supersedes);
+            if successor.is_some_and(|successor| {
+                is_redefinition(successor) && !self.is_cited(equation, chain)
+            }) {
+                continue;
+            }
+            facts.push(Fact {
                 is_stale: is_stale(equation),
+                is_remote: successor.is_some() || self.is_remote(equation, chain),
                 ..equation.fact()
-            })
-            .collect();
-        facts.extend(self.later_definitions(key, chain));
-        if facts.is_empty() {
-            facts.extend(self.inherited(key).map(remote));
+            });
+            newer.push(equation);
         }
+        facts
+    }
+
+    /// The facts that could take a term out of a step of this chain, the likeliest first.
+    pub fn about(&self, term: &Expr, chain: usize) -> Vec<Fact> {
+        let key = TermKey::of(term);
+        let before = self.before(key, chain);
+        let mut facts = self.definitions(key, chain, &before);
+        if facts.is_empty() {
+            facts.extend(self.inherited(key).map(|equation| Fact {
+                is_remote: true,
+                ..equation.fact()
+            }));
+        }
+        facts.extend(self.implied_by_notation(term, chain));
+        let solved = |equation: &Equation| {
+            let fact = equation.solved_for(key, self.derivation)?;
+            Some(Fact {
+                is_remote: self.is_remote(equation, chain),
+                ..fact
+            })
+        };
+        // The value of `x = a + b` is one thing, and what it says of `a` another.
+        let others = before.into_iter().filter(|equation| !equation.defines(key));
         facts.extend(
             others
-                .into_iter()
                 .take(MOST_SOLVED)
-                .filter_map(|equation| equation.solved_for(key))
+                .filter_map(solved)
                 .take(MOST_SOLUTIONS),
         );
         facts.dedup_by(|later, earlier| later.definition == earlier.definition);
@@ -231,28 +282,34 @@ impl<'a> Facts<'a> {
         facts
     }
 
+    /// The values that the note has found for an unknown, under names such as `θ̂`.
+    pub fn solutions_for(&self, unknown: &Expr, chain: usize) -> Vec<Fact> {
+        let names = self
+            .solutions
+            .get(&TermKey::of(unknown))
+            .into_iter()
+            .flatten();
+        let found = names.flat_map(|name| {
+            self.definitions(*name, chain, &self.before(*name, chain))
+                .into_iter()
+                .take(1)
+        });
+        let renamed = found.map(|fact| Fact {
+            is_remote: fact.is_remote,
+            ..Fact::new(unknown, fact.value(), fact.source)
+        });
+        renamed.filter(Fact::is_usable).collect()
+    }
+
     /// The equations shortly before a chain, nearest first.
     pub fn recent(&self, chain: usize) -> impl Iterator<Item = &'a Equation> {
-        self.own[..self.own.partition_point(|equation| equation.chain < chain)]
+        let end = self
+            .own
+            .partition_point(|equation| equation.chain < self.horizon(chain));
+        self.own[..end]
             .iter()
             .rev()
             .take(MOST_RECENT)
-    }
-
-    /// Whether at most one chain before this one says what the term equals.
-    pub fn has_one_definition(&self, term: &Expr, chain: usize) -> bool {
-        let before = self.before(TermKey::of(term), chain);
-        let mut chains = before
-            .iter()
-            .filter(|equation| equation.left.head() == term.head())
-            .map(|equation| equation.chain);
-        itertools::Itertools::all_equal(&mut chains)
-    }
-}
-
-fn remote(equation: &Equation) -> Fact {
-    Fact {
-        is_remote: true,
-        ..equation.fact()
+            .filter(move |equation| !self.has_ended(equation, chain))
     }
 }

@@ -1,6 +1,8 @@
 //! What a sign claims: an equality may be one of rounded numbers, of antiderivatives, up to a
 //! constant, or up to a remainder.
 
+use crate::elaborate::units::unit_and_amount;
+use itertools::Itertools;
 use std::borrow::Cow;
 
 use super::{Caveat, Meaning, Obstacle, Posed, Step, Tie};
@@ -48,6 +50,13 @@ impl Step<'_> {
                 .then(|| self.last_place(side, &meanings[side]))
                 .flatten()
         });
+        // The sides are counted in the unit of the right one.
+        let left = left.filter(|_| {
+            meanings
+                .iter()
+                .map(|meaning| unit_and_amount(&meaning.branches[0]).0)
+                .all_equal()
+        });
         match (left, right) {
             (left, Some(right)) if left.as_ref().is_none_or(|left| *left <= right) => {
                 Ok(Goal::Rounded(right))
@@ -65,7 +74,8 @@ impl Step<'_> {
 
     /// The place value of the last digit, if the side is one number with at most a sign, a power of ten or a `%`.
     fn last_place(&self, side: usize, meaning: &Meaning) -> Option<Rational> {
-        let value = meaning.branches[0].as_number()?;
+        let (unit, amount) = unit_and_amount(&meaning.branches[0]);
+        let value = amount.as_number()?;
         let mut row = &*self.sides[side].row;
         if matches!(
             row[0].operator(),
@@ -74,9 +84,12 @@ impl Step<'_> {
             row = &row[1..];
         }
         let (number, trim) = row.split_first()?;
-        let numeral = number
-            .numeral()
-            .filter(|_| number.superscript.is_none() && trim.iter().all(scales))?;
+        let numeral = number.numeral().filter(|_| {
+            number.superscript.is_none()
+                && trim
+                    .iter()
+                    .all(|node| scales(node) || (!unit.is_one() && node.numeral().is_none()))
+        })?;
         let is_whole = meaning.traits.last_places.is_empty();
         if is_whole && !self.is_approximation() {
             return None;

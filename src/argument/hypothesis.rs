@@ -1,7 +1,7 @@
 //! What a step is taken to mean, beyond what its scope says.
 
-use super::Fact;
-use crate::core::Domain;
+use super::{Fact, Link};
+use crate::core::{Domain, Expr};
 use crate::elaborate::{Assumption, Proposition, Reading, Source};
 
 /// `.deriv` text needs nothing but a reading.
@@ -14,12 +14,14 @@ pub struct Hypothesis {
     pub method: Method,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub enum Method {
     #[default]
     Whole,
     /// Two integrals over one range are compared by their integrands, which can confirm but not refute.
     Integrands,
+    /// The step is an equation, and is compared with an earlier one.
+    Following(Link),
 }
 
 impl Hypothesis {
@@ -45,6 +47,27 @@ impl Hypothesis {
             method,
             ..self.clone()
         }
+    }
+
+    pub fn with_facts_in(&self, expr: &Expr) -> Expr {
+        self.facts
+            .iter()
+            .fold(expr.clone(), |expr, fact| fact.apply(&expr))
+    }
+
+    pub fn link(&self) -> Option<&Link> {
+        match &self.method {
+            Method::Following(link) => Some(link),
+            _ => None,
+        }
+    }
+
+    /// Whether it takes for granted some mathematics that the note does not give.
+    pub fn is_conditional(&self) -> bool {
+        let is_guess = |assumption: &Assumption| {
+            assumption.source == Source::Guessed && assumption.proposition.is_mathematical()
+        };
+        self.assumptions.iter().any(is_guess) || self.reading.guesses_range()
     }
 
     pub fn domain(&self) -> Domain {
@@ -83,6 +106,9 @@ impl Hypothesis {
 
     pub fn sources(&self) -> impl Iterator<Item = Source> {
         let facts = self.facts.iter().map(|fact| fact.source);
-        facts.chain(self.assumptions.iter().map(|assumption| assumption.source))
+        let premise = self.link().map(|link| link.premise.source());
+        facts
+            .chain(premise)
+            .chain(self.assumptions.iter().map(|assumption| assumption.source))
     }
 }

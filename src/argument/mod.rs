@@ -1,15 +1,22 @@
 //! The argument that a text makes: its derivations, their statements, and the claim of each step.
 
+mod afterthought;
 mod builder;
 mod derivation;
 mod equation;
+mod fact;
 mod facts;
 mod goal;
 mod hypothesis;
+mod implied;
 mod integrands;
+mod intent;
+mod link;
 mod pose;
 mod posed;
-mod role;
+mod premise;
+mod remark;
+mod remarks;
 mod sections;
 mod stated;
 mod statement;
@@ -17,11 +24,16 @@ mod step;
 
 pub use crate::outcome::Role;
 pub use derivation::{Chain, Derivation, Flaw, Meaning, Side};
-pub use equation::{condition, previous_equation};
-pub use facts::{Fact, Facts};
+pub use equation::previous_equation;
+pub use fact::Fact;
+pub use facts::Facts;
 pub use hypothesis::{Hypothesis, Method};
 pub use integrands::has_comparable_integrands;
+pub use intent::Intent;
+pub use link::{Link, Way, solves_for_function, ways};
 pub use posed::{Caveat, Claims, FailedClaim, Obstacle, Posed};
+pub use premise::{Bond, Operation, Premise, initial_values, premises};
+pub use remark::{Remark, Said};
 pub use sections::derivations;
 pub use stated::{Equation, Equations};
 pub use statement::{Extent, Statement};

@@ -1,12 +1,13 @@
 //! The claims that a step makes under a hypothesis.
 
+use crate::elaborate::units::{self, Measure};
 use std::borrow::Cow;
 
 use super::integrands::integrands;
 use super::{Caveat, Claims, Hypothesis, Meaning, Method, Obstacle, Posed, Step};
 use crate::core::{Builtin, Claim, Comparator, Expr, Head, IndexSet, Legend, Sort, Symbol};
-use crate::elaborate::{Blanket, Proposition, Reader, Scope, Source, Typing};
-use crate::notation::Operator;
+use crate::elaborate::{Blanket, Proposition, Reader, Scope, Source, Traits, Typing};
+use crate::notation::{Operator, Relation};
 use crate::numeric::Budget;
 
 impl Step<'_> {
@@ -41,17 +42,14 @@ impl Step<'_> {
                     .assume(&Proposition::Sort(unknown, Sort::Complex).by(Source::Convention));
             }
         }
-        let with_facts = |branch: &Expr| {
-            hypothesis
-                .facts
-                .iter()
-                .fold(branch.clone(), |expr, fact| fact.definition.apply(&expr))
-        };
+        let with_facts = |branch: &Expr| hypothesis.with_facts_in(branch);
         let branches = meanings
             .each_ref()
             .map(|meaning| meaning.branches.iter().map(with_facts).collect());
-        let (pairs, needs_all) =
-            self.pairs(branches, scope.blankets.contains(&Blanket::CrossedSigns));
+        let (pairs, needs_all) = match hypothesis.link() {
+            Some(link) if link.way.is_backward() => (each_with_each(&branches), true),
+            _ => self.pairs(branches, scope.blankets.contains(&Blanket::CrossedSigns)),
+        };
         let each = pairs
             .into_iter()
             .map(|sides| self.posed(sides, &meanings, &scope, hypothesis, legend.continued()));
@@ -76,6 +74,16 @@ impl Step<'_> {
             &self.scope_under(hypothesis),
             hypothesis,
             Legend::default(),
+        )
+    }
+
+    /// What it says of these sides, as a condition. `≈` counts as `=`.
+    pub fn comparison(&self, [left, right]: &[Expr; 2]) -> Expr {
+        left.compare(
+            self.relation()
+                .and_then(Relation::comparator)
+                .unwrap_or(Comparator::Equal),
+            right,
         )
     }
 
@@ -131,19 +139,7 @@ impl Step<'_> {
                     .to_vec(),
                 false,
             ),
-            _ => {
-                let pairs = left
-                    .iter()
-                    .cycle()
-                    .zip(right.iter().cycle())
-                    .take(left.len().max(right.len()));
-                (
-                    pairs
-                        .map(|(left, right)| [left.clone(), right.clone()])
-                        .collect(),
-                    true,
-                )
-            }
+            _ => (each_with_each(&[left, right]), true),
         }
     }
 
@@ -172,11 +168,24 @@ impl Step<'_> {
                 Obstacle::NoClaim
             });
         }
-        let mut sides = match hypothesis.method {
-            Method::Whole => written.clone(),
-            Method::Integrands => integrands(&written).ok_or(Obstacle::DifferentRanges)?,
+        let (mut sides, goal) = match &hypothesis.method {
+            Method::Whole => (written.clone(), None),
+            Method::Integrands => (integrands(&written).ok_or(Obstacle::DifferentRanges)?, None),
+            Method::Following(link) => {
+                let premise = hypothesis.with_facts_in(&link.premise.condition);
+                link.way.claim(
+                    &premise,
+                    &self.comparison(&written),
+                    self.context.derivation,
+                )?
+            }
         };
-        let goal = self.goal(&mut sides, meanings)?;
+        let is_measured = sides.iter().any(units::has_unit);
+        let measure = measure(&sides, scope);
+        if is_measured {
+            sides = measure.apply(sides);
+        }
+        let goal = goal.map_or_else(|| self.goal(&mut sides, meanings), Ok)?;
         let derivation = self.context.derivation;
         let typing = Typing {
             scope,
@@ -196,9 +205,13 @@ impl Step<'_> {
         } else if typed.lacks_independence {
             Some(Caveat::PartialIndependence)
         } else {
+            let compares_dimensions = is_measured && measure == Measure::Quantities;
+            let is_doubtful = |traits: &Traits| {
+                traits.may_have_units || (traits.has_unknown_units && compares_dimensions)
+            };
             meanings
                 .iter()
-                .any(|meaning| meaning.traits.may_have_units)
+                .any(|meaning| is_doubtful(&meaning.traits))
                 .then_some(Caveat::MayHaveUnits)
         };
         let posed = Posed {
@@ -217,6 +230,31 @@ impl Step<'_> {
         };
         self.reduced(posed, scope, typed.trend, typed.is_scalar)
     }
+}
+
+/// A unit on one side alone only says what the other side counts.
+fn measure(sides: &[Expr; 2], scope: &Scope) -> Measure {
+    let chosen = scope.blankets.iter().find_map(|blanket| match blanket {
+        Blanket::Units(measure) => Some(*measure),
+        _ => None,
+    });
+    chosen.unwrap_or(if sides.iter().all(units::has_unit) {
+        Measure::Quantities
+    } else {
+        Measure::Labels
+    })
+}
+
+/// The upper signs together, and the lower signs together.
+fn each_with_each([left, right]: &[Vec<Expr>; 2]) -> Vec<[Expr; 2]> {
+    let pairs = left
+        .iter()
+        .cycle()
+        .zip(right.iter().cycle())
+        .take(left.len().max(right.len()));
+    pairs
+        .map(|(left, right)| [left.clone(), right.clone()])
+        .collect()
 }
 
 /// The `x` of a condition such as `x = 1 + 2i`.

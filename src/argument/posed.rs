@@ -59,11 +59,6 @@ impl FailedClaim {
         self.sides().iter().any(|side| side.any(&test))
     }
 
-    /// The nodes of the smaller side.
-    pub fn smaller_size(&self) -> u32 {
-        self.sides()[0].size().min(self.sides()[1].size())
-    }
-
     pub fn is_arithmetic(&self) -> bool {
         self.sides().iter().all(Expr::is_constant)
     }

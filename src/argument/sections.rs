@@ -1,5 +1,6 @@
 //! Parses the sections of a document into derivations.
 
+use crate::prose::{Framing, Passage, framings};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -26,6 +27,7 @@ pub fn derivations(document: Document) -> Vec<Derivation> {
         title,
         items,
         skips,
+        closing,
     } in document.sections
     {
         let (blocks, items): (Vec<_>, Vec<_>) = items
@@ -36,6 +38,7 @@ pub fn derivations(document: Document) -> Vec<Derivation> {
                 title: title.clone(),
                 items,
                 skips,
+                closing,
             };
             pending.push((
                 ids.parsed(section, World::Open, document.notation),
@@ -196,6 +199,24 @@ impl Parsed {
         })
     }
 
+    /// What the prose says of each formula. `.deriv` text has none.
+    fn framings(&self) -> Vec<Arc<Framing>> {
+        if self.world == World::Closed {
+            return Vec::new();
+        }
+        let passages = self.section.items.iter().filter_map(|item| match item {
+            Item::Formula(formula) => Some(Passage {
+                lead: &formula.lead,
+                is_display: formula.is_display,
+            }),
+            _ => None,
+        });
+        framings(&passages.collect::<Vec<_>>(), &self.section.closing)
+            .into_iter()
+            .map(Arc::new)
+            .collect()
+    }
+
     fn usage(&self) -> Usage {
         let (mut formulas, mut definitions): (Vec<&[Node]>, Vec<&[Node]>) = Default::default();
         for tree in self.trees() {
@@ -225,6 +246,8 @@ impl Parsed {
             inherited.scope.clone(),
         );
         builder.derivation.skips.clone_from(&self.section.skips);
+        let framings = self.framings();
+        let mut unused_framings = framings.iter();
         let mut displays = Vec::new();
         for (position, (item, tree, id)) in
             itertools::izip!(&self.section.items, self.trees(), &self.ids).enumerate()
@@ -232,7 +255,8 @@ impl Parsed {
             match (item, tree) {
                 (Item::Formula(formula), Tree::Formula(tree)) => {
                     displays.push(formula.is_display);
-                    builder.formula(formula, tree, *id, position);
+                    let framing = unused_framings.next().cloned().unwrap_or_default();
+                    builder.formula(formula, tree, framing, *id, position);
                 }
                 (Item::Statement(text), _) => builder.statement(text, *id, extent),
                 (Item::Refused(refusal), _) => builder.derivation.refusals.push(refusal.clone()),
@@ -248,8 +272,13 @@ impl Parsed {
             .map(Mapped::whole)
             .reduce(Span::join)
             .unwrap_or_default();
-        derivation.fingerprint =
-            fingerprint(&(&self.ids, displays, inherited.fingerprint, self.world));
+        derivation.fingerprint = fingerprint(&(
+            &self.ids,
+            displays,
+            framings,
+            inherited.fingerprint,
+            self.world,
+        ));
         let passed_on = Inherited {
             scope,
             usage: Arc::new(if extent == Extent::File {

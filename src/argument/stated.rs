@@ -1,10 +1,12 @@
 //! The equations that the chains of a note state.
 
+use super::link::solution;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
 use super::{Chain, Derivation, Extent, Fact};
-use crate::core::{Comparator, Expr, Head, IndexSet, Purpose, Symbol, isolate};
+use crate::core::{Comparator, Expr, Head, IndexSet, Purpose, Symbol};
 use crate::elaborate::{Source, StatementId, TermKey, is_term, terms};
 use crate::notation::Relation;
 
@@ -18,9 +20,13 @@ const LEAST_SHARED: usize = 8;
 /// Two sides of one chain. A term, if there is one, is on the left.
 pub struct Equation {
     pub statement: StatementId,
+    /// The indices of its derivation and of its chain there.
+    pub derivation: usize,
     pub chain: usize,
     pub left: Expr,
     pub right: Expr,
+    /// Of its terms.
+    pub keys: Vec<TermKey>,
 }
 
 impl Equation {
@@ -32,12 +38,17 @@ impl Equation {
         Fact::new(&self.left, &self.right, Source::Stated(self.statement))
     }
 
+    /// Whether it gives a letter a number.
+    pub(super) fn is_number(&self) -> bool {
+        self.left.as_symbol().is_some() && self.right.is_constant()
+    }
+
     pub(super) fn defines(&self, key: TermKey) -> bool {
         is_term(&self.left)
             && (TermKey::of(&self.left) == key || TermKey::of_bare_density(&self.left) == Some(key))
     }
 
-    pub(super) fn solved_for(&self, key: TermKey) -> Option<Fact> {
+    pub(super) fn solved_for(&self, key: TermKey, derivation: &Derivation) -> Option<Fact> {
         let whole = self.condition();
         let head = terms(&whole).swap_remove(&key)?;
         let has_bound_index = head.is_indexed()
@@ -49,8 +60,7 @@ impl Equation {
         if has_bound_index {
             return None;
         }
-        let value = isolate(&self.left, &self.right, &head)
-            .or_else(|| isolate(&self.right, &self.left, &head))?;
+        let value = solution(&whole, &head, derivation)?;
         Some(Fact {
             is_solved: true,
             ..Fact::new(&head, &value, Source::Stated(self.statement))
@@ -59,7 +69,7 @@ impl Equation {
 }
 
 /// What a chain of equalities says, the most telling last: its first side against its last, and a few nearer pairs.
-fn equations_of(derivation: &Derivation, index: usize, chain: &Chain) -> Vec<Equation> {
+fn pairs_of(derivation: &Derivation, chain: &Chain) -> Vec<(Expr, Expr)> {
     let is_transitive =
         |relation: Relation| relation.is_equality() || relation == Relation::Proportional;
     let length = chain
@@ -93,16 +103,34 @@ fn equations_of(derivation: &Derivation, index: usize, chain: &Chain) -> Vec<Equ
             || is_term(&right)
             || right.is_constant();
         if is_telling && !(left.is_constant() && right.is_constant()) {
-            let (left, right) = oriented(left, right);
-            equations.push(Equation {
-                statement: chain.statement,
-                chain: index,
-                left,
-                right,
-            });
+            equations.push(oriented(left, right));
         }
     }
     equations
+}
+
+fn equations_of(derivation: &Derivation, index: usize) -> Vec<Equation> {
+    let chains = derivation
+        .chains
+        .iter()
+        .enumerate()
+        .filter(|_| derivation.is_note());
+    let of_chain = |(position, chain): (usize, &Chain)| {
+        let statement = chain.statement;
+        pairs_of(derivation, chain)
+            .into_iter()
+            .map(move |(left, right)| Equation {
+                statement,
+                derivation: index,
+                chain: position,
+                keys: terms(&left.compare(Comparator::Equal, &right))
+                    .into_keys()
+                    .collect(),
+                left,
+                right,
+            })
+    };
+    chains.flat_map(of_chain).collect()
 }
 
 /// A side with an unknown number for `const`, and for the factor of any `∝` before it.
@@ -158,24 +186,16 @@ pub struct Equations {
     pub(super) each: Vec<Vec<Equation>>,
     /// For each term, the derivation and the position of the definitions that last, in file order.
     pub(super) definitions: FxHashMap<TermKey, Vec<(usize, usize)>>,
+    /// For each label, the derivations and the chains that bear it, in file order.
+    labelled: FxHashMap<Arc<str>, Vec<(usize, usize)>>,
 }
 
 impl Equations {
     pub fn of(derivations: &[Derivation]) -> Equations {
-        let all_of = |derivation: &Derivation| -> Vec<Equation> {
-            let chains = if derivation.is_note() {
-                derivation.chains.as_slice()
-            } else {
-                &[]
-            };
-            chains
-                .iter()
-                .enumerate()
-                .flat_map(|(index, chain)| equations_of(derivation, index, chain))
-                .collect()
-        };
+        let all_of = |(index, derivation): (usize, &Derivation)| equations_of(derivation, index);
         let each: Vec<Vec<Equation>> = derivations
             .par_iter()
+            .enumerate()
             .with_min_len(LEAST_SHARED)
             .map(all_of)
             .collect();
@@ -190,7 +210,8 @@ impl Equations {
             for (position, equation) in equations.iter().enumerate() {
                 if lasting.contains(&equation.statement)
                     && is_term(&equation.left)
-                    && !equation.right.is_constant()
+                    && (equation.is_number() || !equation.right.is_constant())
+                    && !derivation.chains[equation.chain].framing.is_denied
                 {
                     definitions
                         .entry(TermKey::of(&equation.left))
@@ -199,6 +220,37 @@ impl Equations {
                 }
             }
         }
-        Equations { each, definitions }
+        let mut labelled: FxHashMap<Arc<str>, Vec<(usize, usize)>> = FxHashMap::default();
+        for (index, derivation) in derivations.iter().enumerate() {
+            for (position, chain) in derivation.chains.iter().enumerate() {
+                for key in &chain.keys {
+                    labelled
+                        .entry(key.clone())
+                        .or_default()
+                        .push((index, position));
+                }
+            }
+        }
+        Equations {
+            each,
+            definitions,
+            labelled,
+        }
+    }
+
+    /// The equations of the last chain with this label before a derivation and a chain in it, the most telling first.
+    pub(super) fn named(
+        &self,
+        label: &str,
+        place: (usize, usize),
+    ) -> impl Iterator<Item = &Equation> + use<'_> {
+        let places = self.labelled.get(label).map_or(&[][..], Vec::as_slice);
+        let last = places[..places.partition_point(|own| *own < place)].last();
+        last.into_iter().flat_map(|(derivation, chain)| {
+            let all = &self.each[*derivation];
+            let [start, end] = [*chain, chain + 1]
+                .map(|bound| all.partition_point(|equation| equation.chain < bound));
+            all[start..end].iter().rev()
+        })
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::equation::{condition, is_attached, previous_equation};
-use super::{Chain, Derivation, Facts, Meaning, Role, Side};
+use super::equation::{condition, previous_equation};
+use super::{Chain, Derivation, Facts, Intent, Meaning, Role, Side};
 use crate::core::{Arrow, Expr};
 use crate::decide::Decider;
 use crate::document::Format;
@@ -90,7 +90,7 @@ fn is_beside_arrow(chains: &[Chain], index: usize) -> bool {
     let is_arrow = |chain: &Chain| {
         matches!(chain.joint, Joint::Arrow(..)) && chain.formula == chains[index].formula
     };
-    let starts_equation = |chain: &&Chain| !is_attached(chain);
+    let starts_equation = |chain: &&Chain| !chain.is_attached();
     let own = chains[..=index].iter().rfind(starts_equation);
     let next = chains[index + 1..].iter().find(starts_equation);
     own.is_some_and(is_arrow) || next.is_some_and(is_arrow)
@@ -138,12 +138,16 @@ impl<'a> Step<'a> {
         self.sides.iter().any(|side| side.is_uncertain)
     }
 
-    pub fn role(&self) -> Role {
+    pub fn intent(&self) -> Intent {
         if self.is_arrow() {
-            Role::Claim
+            Intent::Consequence
         } else {
-            self.chain.roles[self.position]
+            self.chain.intents[self.position]
         }
+    }
+
+    pub fn role(&self) -> Role {
+        self.intent().role()
     }
 
     /// The likeliest expression of each side that has one.

@@ -6,7 +6,7 @@ mod skips;
 mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
@@ -14,9 +14,10 @@ use self::memory::Memory;
 use crate::argument::{Context, Equations, Facts, derivations, steps};
 use crate::decide::Decider;
 use crate::document::{self, Source};
-use crate::judge::{Judgement, Reason, judge};
+use crate::judge::{Docket, Judgement, judge};
 use crate::outcome::{Report, Step};
 use crate::report::{self, Detail, Entry, Statements};
+use crate::span::Span;
 
 /// Settings that hold for a whole run.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +54,7 @@ pub struct Checker {
     detail: Detail,
     decider: Decider,
     memory: Memory,
+    held_before: Vec<Span>,
 }
 
 impl Default for Checker {
@@ -74,6 +76,17 @@ impl Checker {
             },
             decider: Decider::new(options.seed, options.digits.clamp(1, Options::MOST_DIGITS)),
             memory: Memory::default(),
+            held_before: Vec::new(),
+        }
+    }
+
+    /// A checker for one text, in which the steps with these signs held before it was edited. In a note, that is
+    /// evidence that a failure is a slip.
+    pub fn with_held_before(self, signs: Vec<Span>) -> Checker {
+        Checker {
+            held_before: signs,
+            memory: Memory::default(),
+            ..self
         }
     }
 
@@ -142,33 +155,27 @@ impl Checker {
     }
 
     fn judge_derivation(&self, context: Context, cancelled: &AtomicBool) -> Option<Vec<Entry>> {
-        let chains = (0..context.derivation.chains.len())
-            .into_par_iter()
-            .with_max_len(1);
-        let each: Option<Vec<Vec<Entry>>> = chains
-            .map(|chain| {
-                (!cancelled.load(Ordering::Relaxed)).then(|| self.judge_chain(context, chain))
-            })
+        let chains: Vec<_> = (0..context.derivation.chains.len())
+            .map(|chain| steps(context, chain))
             .collect();
-        Some(each?.into_iter().flatten().collect())
-    }
-
-    /// A fault in the checker costs one chain, never the file.
-    fn judge_chain(&self, context: Context, chain: usize) -> Vec<Entry> {
-        let steps = steps(context, chain);
-        let entries = || {
-            steps
-                .iter()
-                .zip(judge(&steps))
-                .map(|(step, judgement)| Entry::new(step, &judgement, self.detail))
-                .collect()
+        let judgements = judge(Docket {
+            chains: &chains,
+            held_before: &self.held_before,
+            cancelled,
+        })?;
+        let entry = |(step, judgement)| {
+            catch_unwind(AssertUnwindSafe(|| {
+                Entry::new(step, judgement, self.detail)
+            }))
+            .unwrap_or_else(|_| Entry::new(step, &Judgement::after_panic(), Detail::default()))
         };
-        catch_unwind(AssertUnwindSafe(entries)).unwrap_or_else(|_| {
-            let failed = Judgement::unchecked(Reason::Panic);
-            steps
+        Some(
+            chains
                 .iter()
-                .map(|step| Entry::new(step, &failed, Detail::default()))
-                .collect()
-        })
+                .flatten()
+                .zip(judgements.iter().flatten())
+                .map(entry)
+                .collect(),
+        )
     }
 }

@@ -124,6 +124,7 @@ builtins! {
         => |x, _| x[0].clone().widened(x[1]), flat, smooth;
     Where [] 2 "the last argument, where the first is defined": Analytic Flat
         => |x, _| x[1].clone(), |_| Some(one()), smooth;
+    Unit [] 2 "a size in the base unit of this number": Analytic Flat => |x, _| x[0].clone(), flat, smooth;
     Transpose [] 1 "transpose";
     Determinant ["det"] 1 "determinant, also between bars";
     Trace ["tr", "Tr", "trace", "Sp", "Spur"] 1 "trace";

@@ -14,7 +14,7 @@ mod types;
 pub use builtin::{Behaviour, Builtin, Cost};
 pub use claim::{Claim, Domain, Goal, Premises, Properties, Quantity, Trend, Universal};
 pub use comparator::{Arrow, Comparator};
-pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate};
+pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate, solve_linear};
 pub use fingerprint::fingerprint;
 pub use legend::Legend;
 pub use reason::{

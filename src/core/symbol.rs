@@ -55,6 +55,8 @@ pub enum Purpose {
     Factor,
     /// Any value in the range of an integral.
     Place,
+    /// A base unit of measurement, which may have any size.
+    Unit,
 }
 
 impl Symbol {

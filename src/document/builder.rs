@@ -20,6 +20,9 @@ pub struct Builder<'a> {
     expansion_budget: usize,
     is_off: bool,
     pending_skip: Option<Skip>,
+    /// The prose since the last formula, and the offset at which more of it begins in the text being read.
+    prose: String,
+    prose_start: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -39,6 +42,8 @@ impl<'a> Builder<'a> {
             expansion_budget,
             is_off: false,
             pending_skip: None,
+            prose: String::new(),
+            prose_start: 0,
         }
     }
 
@@ -54,6 +59,7 @@ impl<'a> Builder<'a> {
 
     pub fn section(&mut self, title: &str) {
         let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.section.closing = std::mem::take(&mut self.prose);
         let finished = std::mem::replace(
             &mut self.section,
             Section {
@@ -64,6 +70,19 @@ impl<'a> Builder<'a> {
         if !finished.items.is_empty() {
             self.document.sections.push(finished);
         }
+    }
+
+    /// Takes the text up to `other` as prose, and passes over that.
+    pub fn prose_around(&mut self, text: &str, other: Span) {
+        self.prose += text.get(self.prose_start..other.start).unwrap_or_default();
+        self.prose_start = self.prose_start.max(other.end);
+    }
+
+    /// Takes the rest of a file or a cell as prose.
+    pub fn end_prose(&mut self, text: &str) {
+        self.prose_around(text, Span::new(text.len(), text.len()));
+        self.prose += "\n\n";
+        self.prose_start = 0;
     }
 
     pub fn define(&mut self, definitions: &[Definition]) {
@@ -199,7 +218,12 @@ impl<'a> Builder<'a> {
             region: text.whole(),
             ..skip
         }));
-        self.push(Item::Formula(Formula { text, is_display }));
+        let lead = std::mem::take(&mut self.prose);
+        self.push(Item::Formula(Formula {
+            text,
+            is_display,
+            lead,
+        }));
         for text in interjections {
             self.push_formula(text, false);
         }

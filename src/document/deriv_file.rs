@@ -108,6 +108,7 @@ impl Statement {
             Item::Formula(Formula {
                 text: self.text,
                 is_display: true,
+                lead: String::new(),
             })
         };
         if let Some(section) = sections.last_mut() {

@@ -14,6 +14,9 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
     let mut cursor = Cursor::new(file.text());
     let mut switches = Switches::default();
     while let Some(event) = next_event(&mut cursor, Some(builder.macros())) {
+        if let Some(other) = event.apart_from_prose(&cursor) {
+            builder.prose_around(file.text(), other);
+        }
         match event {
             Event::Section(title) => builder.section(title),
             Event::Math(Found::Formula {
@@ -33,6 +36,7 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
             Event::DocumentClass => {}
         }
     }
+    builder.end_prose(file.text());
     builder.note_exhaustion(file, &cursor);
 }
 
@@ -48,6 +52,21 @@ pub enum Event<'a> {
     Command(&'a str),
     /// The mark of a root file.
     DocumentClass,
+}
+
+impl Event<'_> {
+    /// The part of the text that the event has taken, and that is no prose.
+    fn apart_from_prose(&self, cursor: &Cursor) -> Option<Span> {
+        match self {
+            Event::Math(Found::Formula { content, .. }) => Some(cursor.since(content.start)),
+            Event::Wrapped(span) | Event::Comment(span) => Some(*span),
+            Event::Section(title) if cursor.rest().starts_with(title) => {
+                Some(Span::new(cursor.at, cursor.at + title.len()))
+            }
+            Event::Section(_) => Some(cursor.since(cursor.at)),
+            _ => None,
+        }
+    }
 }
 
 /// Environments that hold code, drawings or text that is not typeset.

@@ -28,6 +28,7 @@ pub use deriv_file::read_deriv;
 pub use mapped::Mapped;
 pub use notebook::notebook_cells;
 pub use project::{Files, Project};
+pub use prose::is_written_without_spaces;
 
 use self::builder::Builder;
 use crate::notation::{Latex, Notation};
@@ -105,6 +106,8 @@ pub struct Section {
     pub title: String,
     pub items: Vec<Item>,
     pub skips: Vec<Skip>,
+    /// The prose after its last formula.
+    pub closing: String,
 }
 
 #[derive(Debug)]
@@ -123,6 +126,8 @@ pub enum Item {
 pub struct Formula {
     pub text: Mapped,
     pub is_display: bool,
+    /// The prose since the formula before it, with its markup.
+    pub lead: String,
 }
 
 /// A `deriv: skip` comment.

@@ -35,6 +35,6 @@ pub fn has_math_sign(text: &str) -> bool {
 }
 
 /// Thai, the ideographic full stop, kana and Han.
-fn is_written_without_spaces(character: char) -> bool {
+pub fn is_written_without_spaces(character: char) -> bool {
     matches!(character, '\u{e00}'..='\u{e7f}' | '。' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }

@@ -1,6 +1,7 @@
 //! What is taken for granted, and on whose word.
 
 use super::Definition;
+use super::units::Measure;
 use crate::core::{Domain, Expr, Properties, Shape, Sort, Symbol, Trend};
 
 /// Tells a statement from the others of its file, and stays the same while the statement moves.
@@ -20,6 +21,8 @@ pub enum Source {
     Declared(StatementId),
     /// A formula of a note.
     Stated(StatementId),
+    /// The words of a note.
+    Prose,
     /// What the notation usually means.
     Convention,
     Guessed,
@@ -71,13 +74,14 @@ pub enum Blanket {
     UpToConstant,
     /// The upper sign of one side's `±` goes with the lower sign of the other's.
     CrossedSigns,
+    Units(Measure),
 }
 
 impl Source {
     pub fn statement(self) -> Option<StatementId> {
         match self {
             Source::Declared(statement) | Source::Stated(statement) => Some(statement),
-            Source::Convention | Source::Guessed => None,
+            Source::Prose | Source::Convention | Source::Guessed => None,
         }
     }
 }
@@ -88,6 +92,17 @@ impl Proposition {
             proposition: self,
             source,
         }
+    }
+
+    /// Whether it narrows the values that a step is about, and does not just settle what its notation means.
+    pub fn is_mathematical(&self) -> bool {
+        matches!(
+            self,
+            Proposition::Holds(_)
+                | Proposition::Has(..)
+                | Proposition::Everywhere(_)
+                | Proposition::Blanket(Blanket::Independent | Blanket::Symmetric)
+        )
     }
 
     pub fn guessed(self) -> Assumption {

@@ -3,6 +3,8 @@
 //! Callers ask only about letters that no statement has declared: a convention never overrides a
 //! declaration.
 
+use std::sync::Arc;
+
 use crate::core::{Accent, Bound, Font, Letter, Origin, Spelling, Stem, Symbol};
 use crate::theory::Layout;
 
@@ -86,6 +88,52 @@ pub fn is_usual_variable(symbol: &Symbol) -> bool {
     bare_letter(symbol).is_some_and(|letter| is_among(letter, "xtθ"))
 }
 
+/// Whether polynomials and transforms are usually written in this letter.
+pub fn may_be_variable(symbol: &Symbol) -> bool {
+    bare_letter(symbol).is_some_and(|letter| is_among(letter, "xyztsnθX"))
+}
+
+/// The unknown whose solution or estimate the symbol names, as `θ̂`, `θ*` and `θ_ML` do for `θ`.
+pub fn unknown_of_solution(symbol: &Symbol) -> Option<Symbol> {
+    let spelling = symbol.spelling()?;
+    let is_mark = |script: &Arc<str>| {
+        let mark = script
+            .trim_matches(|glyph: char| !glyph.is_alphanumeric() && glyph != '*')
+            .to_lowercase();
+        matches!(
+            &*mark,
+            "*" | "ml" | "mle" | "map" | "ls" | "ols" | "opt" | "min" | "max" | "eq"
+        )
+    };
+    let unknown = Spelling {
+        stem: Stem::Letter(spelling.letter()?.without(Accent::Hat)),
+        subscript: spelling.subscript.clone().filter(|script| !is_mark(script)),
+        superscript: spelling
+            .superscript
+            .clone()
+            .filter(|script| !is_mark(script)),
+        ..spelling.clone()
+    };
+    (unknown != *spelling).then(|| Symbol::written(unknown))
+}
+
+/// The letter under a subscript, and the letters of that: `u`, and `x` twice, for `uₓₓ`.
+pub fn subscripted_letters(symbol: &Symbol) -> Option<(Symbol, Vec<Symbol>)> {
+    let spelling = symbol.spelling()?;
+    let letters = spelling
+        .subscript
+        .as_ref()?
+        .chars()
+        .map(|glyph| Symbol::written(Letter::plain(glyph)));
+    Some((
+        Symbol::written(Spelling {
+            subscript: None,
+            ..spelling.clone()
+        }),
+        letters.collect(),
+    ))
+}
+
 pub fn is_constant_of_integration(symbol: &Symbol) -> bool {
     has_glyph(symbol, "CcK")
 }
@@ -106,6 +154,11 @@ pub fn order(letter: Letter) -> Option<Bound> {
         (Some('Ω'), _) => Some(Bound::Omega),
         _ => None,
     }
+}
+
+/// Whether the letter, before brackets, may be Dirac's impulse, which is no function.
+pub fn is_impulse(letter: Letter) -> bool {
+    is_among(letter, "δ")
 }
 
 /// Whether a word stands for an unnamed constant.

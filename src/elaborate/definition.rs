@@ -103,12 +103,7 @@ impl Definition {
         match (self.head.head(), part.parts()) {
             (Head::Probability(own, _), (Head::Symbol(symbol), [])) => own == symbol,
             (Head::Apply(own, order), (Head::Symbol(symbol), [])) => {
-                own == symbol
-                    && order.is_empty()
-                    && self
-                        .parameters()
-                        .iter()
-                        .all(|parameter| parameter.as_symbol().is_some())
+                own == symbol && order.is_empty() && self.parameters().iter().all(is_parameter)
             }
             (Head::Apply(own, order), (Head::Derivative, [function, variable, count])) => {
                 function.as_symbol() == Some(own)
@@ -188,6 +183,16 @@ impl Definition {
             .filter_map(|(own, other)| Some((own.as_symbol()?.clone(), other)))
             .collect();
         (self.head.substitute(&values) == *part).then(|| self.value.substitute(&values))
+    }
+}
+
+/// A symbol, or the square of one.
+fn is_parameter(argument: &Expr) -> bool {
+    match argument.parts() {
+        (Head::Pow, [root, exponent]) => {
+            root.as_symbol().is_some() && exponent.as_integer() == Some(2)
+        }
+        _ => argument.as_symbol().is_some(),
     }
 }
 

@@ -23,7 +23,6 @@ pub enum Foreign {
     Differential,
     /// `Δ` or `δ` applied to more than a letter.
     Increment,
-    Units,
 }
 
 /// What a derivation shows of such notation.

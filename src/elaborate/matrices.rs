@@ -13,23 +13,37 @@ const MOST_ROUNDS: usize = 4;
 #[derive(Clone, Default)]
 pub struct Matrices {
     inferred: FxHashSet<Symbol>,
+    /// Those of them that the prose calls matrices.
+    described: FxHashSet<Symbol>,
     /// Symbols such as the `xₙ` of `xₙᵀ w`, whose index counts vectors and not entries.
     families: FxHashSet<Symbol>,
 }
 
 impl Matrices {
-    /// Infers from the sides of each chain of a note, with the scope at its end.
-    pub fn infer(chains: &[Vec<Expr>], scope: &Scope, usage: &Usage) -> Matrices {
+    /// Infers from the sides of each chain of a note, with the scope at its end and the symbols that its prose calls matrices.
+    pub fn infer(
+        chains: &[Vec<Expr>],
+        described: &[Symbol],
+        scope: &Scope,
+        usage: &Usage,
+    ) -> Matrices {
         let mut inference = Inference {
             matrices: Matrices::default(),
             scope,
             usage,
         };
-        if !chains
+        for symbol in described
+            .iter()
+            .filter(|symbol| conventions::is_capital(symbol))
+        {
+            inference.mark_symbol(symbol, &[]);
+            inference.matrices.described.insert(symbol.clone());
+        }
+        let shows_matrices = chains
             .iter()
             .flatten()
-            .any(|side| side.any(is_matrix_operation))
-        {
+            .any(|side| side.any(is_matrix_operation));
+        if described.is_empty() && !shows_matrices {
             return inference.matrices;
         }
         for _ in 0..MOST_ROUNDS {
@@ -49,7 +63,7 @@ impl Matrices {
 
     /// What is known of a symbol, if it is not a scalar.
     pub fn known(&self, symbol: &Symbol, scope: &Scope) -> Option<Known> {
-        let is_inferred = self.is_inferred(symbol)
+        let is_inferred = self.inferred.contains(symbol)
             && scope
                 .get(symbol)
                 .is_none_or(|declared| declared.shape.is_none());
@@ -61,8 +75,9 @@ impl Matrices {
         })
     }
 
+    /// Whether only its neighbours show it to be a matrix.
     pub fn is_inferred(&self, symbol: &Symbol) -> bool {
-        self.inferred.contains(symbol)
+        self.inferred.contains(symbol) && !self.described.contains(symbol)
     }
 
     pub(super) fn is_family(&self, symbol: &Symbol, scope: &Scope) -> bool {

@@ -73,6 +73,14 @@ pub enum Reaching {
 }
 
 impl Topic {
+    /// Whether it asks what a symbol is, which cannot change from one step of a chain to the next.
+    pub fn is_about_symbol(&self) -> bool {
+        matches!(
+            self,
+            Topic::LogarithmBase(_) | Topic::Constant(_) | Topic::Builtin(_) | Topic::Spread
+        )
+    }
+
     /// Whether mathematicians disagree on it, so that no answer is the usual one.
     pub fn is_disputed(&self) -> bool {
         matches!(self, Topic::Slash(_) | Topic::LogarithmBase(_))
@@ -106,6 +114,11 @@ impl Reading {
             neighbours.extend(others.map(|answer| self.with(topic, answer)));
         }
         neighbours
+    }
+
+    /// Whether it supplies the limits of an integral. The first two answers only tell a definite one from an indefinite.
+    pub fn guesses_range(&self) -> bool {
+        self.answer(&Topic::Range) > 1
     }
 
     pub fn is_likeliest(&self) -> bool {

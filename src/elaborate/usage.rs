@@ -32,10 +32,12 @@ pub struct Usage {
     pub(super) scalars: Letters,
     /// Variables of derivatives, in order of appearance.
     pub(super) differentiated_by: IndexSet<Letter>,
-    /// Whether a prime stands between factors, as only a transpose would.
+    /// Whether a prime stands between factors as only a transpose would.
     pub(super) has_transposing_prime: bool,
     /// Whether a real or imaginary part is taken, which settles what `i` is.
     pub(super) has_complex_parts: bool,
+    /// Whether `j` stands in an exponent of `e` or after a decimal, as an engineer's imaginary unit does.
+    pub(super) has_imaginary_j: bool,
     pub(super) foreign: ForeignSigns,
 }
 
@@ -108,6 +110,7 @@ impl Usage {
                 _ => {}
             }
             self.has_transposing_prime |= has_transposing_prime(node, following);
+            self.has_imaginary_j |= shows_imaginary_j(node, following);
             self.note_inside(node);
         }
     }
@@ -116,9 +119,16 @@ impl Usage {
         let brackets = next.filter(|_| node.superscript.is_none());
         match brackets.and_then(|brackets| Some((brackets, brackets.bracketed()?))) {
             Some((brackets, arguments)) if is_argument_list(brackets) => {
-                self.calls
+                let known = self
+                    .calls
                     .entry(function_symbol(node))
                     .or_insert_with(|| arguments.clone());
+                // `y(0)` does not tell what `y` is a function of.
+                if known.iter().any(|node| node.numeral().is_some())
+                    && arguments.iter().all(|node| node.numeral().is_none())
+                {
+                    *known = arguments.clone();
+                }
             }
             Some(_) => {}
             None => _ = self.values.insert(letter),
@@ -244,19 +254,30 @@ fn defining_index(definition: &[Node]) -> Option<Letter> {
         .then_some(index)
 }
 
+/// As in `X'X`, `x'Ax` and bold `𝐚'𝐛`. In `V'r` and `P'Q` the prime is as likely a new name or a derivative.
 fn has_transposing_prime(node: &Node, following: &[Node]) -> bool {
-    let looks_like_matrix =
-        |node: &Node| is_capital(node) || node.letter().is_some_and(conventions::is_bold);
-    let (1, [next, after @ ..]) = (node.primes, following) else {
-        return false;
+    let is_bold = |node: &Node| node.letter().is_some_and(conventions::is_bold);
+    let is_twin = |other: &Node| {
+        other.primes == 0 && other.letter().is_some() && other.letter() == node.letter()
     };
-    if looks_like_matrix(node) {
-        return next.letter().is_some();
+    match following {
+        _ if node.primes != 1 => false,
+        [next, ..] if is_bold(next) && (is_bold(node) || is_capital(node)) => true,
+        [next, ..] if is_twin(next) => is_capital(node),
+        [middle, last, ..] => (is_capital(middle) || is_bold(middle)) && is_twin(last),
+        _ => false,
     }
-    let next_is_called = after
-        .first()
-        .is_some_and(|after| after.bracketed().is_some());
-    looks_like_matrix(next) && !next_is_called
+}
+
+fn shows_imaginary_j(node: &Node, following: &[Node]) -> bool {
+    let is_j = |node: &Node| node.letter() == Some(conventions::OTHER_IMAGINARY) && node.is_bare();
+    let exponent = node
+        .superscript
+        .as_deref()
+        .filter(|_| node.letter() == Some(conventions::EULER));
+    let is_decimal = node.numeral().is_some_and(|numeral| numeral.has_point());
+    exponent.is_some_and(|exponent| exponent.len() > 1 && exponent.iter().any(is_j))
+        || (is_decimal && following.first().is_some_and(is_j))
 }
 
 /// Whether nobody would write these brackets for a product.

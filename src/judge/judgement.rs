@@ -1,12 +1,14 @@
 //! A verdict, with its reason and all that it rests on.
 
+use super::{Rule, Tried};
 use crate::argument::{Caveat, Chain, FailedClaim, Hypothesis, Obstacle, Posed, Role};
-use crate::core::{Agreement, Expr, IndexSet, NoValue, Symbol};
+use crate::core::{Agreement, Expr, IndexSet, NoValue};
 use crate::decide::Decision;
 use crate::elaborate::{Reading, Source, Unread};
 use crate::outcome::Verdict;
 use crate::repair::Diagnosis;
 
+#[derive(Clone)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub reason: Reason,
@@ -14,8 +16,12 @@ pub struct Judgement {
     pub diagnosis: Diagnosis,
     /// Whether the step fails only because it leaves the faulty line that the step before entered.
     pub echoes_previous: bool,
+    /// For a step of a note that was not confirmed: how far the search went, and the row of the policy that weighed it.
+    pub tried: Option<Tried>,
+    pub rule: Option<&'static Rule>,
 }
 
+#[derive(Clone)]
 pub enum Reason {
     Proved,
     Agrees(Agreement),
@@ -31,8 +37,10 @@ pub enum Reason {
     Restatement,
     Congruence,
     Malformed(Unread),
-    /// A definite integral is equated with a formula in this, its own variable.
-    LeftoverVariable(Symbol),
+    /// It follows from none of the earlier equations that it was compared with.
+    NoConsequence,
+    /// It needs a guess that an earlier condition rules out, if that is still in force.
+    AgainstOldRemark,
     /// No formula ties these terms to the other side.
     Untied(Vec<Expr>),
     /// It fails as written, without other signs of a slip.
@@ -47,16 +55,9 @@ pub struct Grounds {
     pub hypothesis: Hypothesis,
     /// Of every definition and assumption that went into the claim.
     pub sources: IndexSet<Source>,
-    pub continuation: Option<Continuation>,
-}
-
-/// How a step goes on from an earlier formula that no sign ties it to.
-#[derive(Clone, Copy)]
-pub enum Continuation {
-    /// It has the solutions of the equation before it.
-    Transformed,
-    /// Its first side is words that stand for the end of the chain before.
-    Resumed,
+    /// Whether its first side is words that stand for the end of the chain before.
+    pub is_resumed: bool,
+    pub has_matrices: bool,
 }
 
 impl Grounds {
@@ -64,7 +65,8 @@ impl Grounds {
         Grounds {
             hypothesis,
             sources: posed.sources.clone(),
-            continuation: None,
+            is_resumed: false,
+            has_matrices: posed.claim.premises.has_matrices(),
         }
     }
 }
@@ -77,11 +79,17 @@ impl Judgement {
             grounds: Grounds::default(),
             diagnosis: Diagnosis::default(),
             echoes_previous: false,
+            tried: None,
+            rule: None,
         }
     }
 
     pub fn unchecked(reason: Reason) -> Judgement {
         Judgement::new(Verdict::Unchecked, reason)
+    }
+
+    pub fn after_panic() -> Judgement {
+        Judgement::unchecked(Reason::Panic)
     }
 
     /// Takes a decision at its word.
@@ -99,17 +107,22 @@ impl Judgement {
                 ))),
             ),
         };
+        let verdict = if verdict.holds() && hypothesis.is_conditional() {
+            Verdict::Conditional
+        } else {
+            verdict
+        };
         Judgement {
             grounds: Grounds::of(hypothesis, posed),
             ..Judgement::new(verdict, reason)
         }
     }
 
-    pub(super) fn continuing(mut self, before: &Chain, how: Continuation) -> Judgement {
+    pub(super) fn resuming(mut self, before: &Chain) -> Judgement {
         self.grounds
             .sources
             .insert(Source::Stated(before.statement));
-        self.grounds.continuation = Some(how);
+        self.grounds.is_resumed = true;
         self
     }
 

@@ -11,6 +11,8 @@ pub struct Annotated {
     pub row: Row,
     /// In the order of the text.
     pub(super) annotations: Vec<Annotation>,
+    /// The parts of the text that are framed as results.
+    pub boxes: Vec<Span>,
 }
 
 /// What a formula is called.

@@ -28,7 +28,9 @@ impl Candidate<'_> {
     fn is_firm(&self) -> bool {
         let (step, mend, failed) = (self.situation.step(), self.mend, self.failed);
         // Many edits mend an inequality, an arrow or a rounding.
-        let is_identity = step.is_equality() && matches!(failed.posed.claim.goal, Goal::Equal);
+        let is_identity = step.is_equality()
+            && failed.hypothesis.link().is_none()
+            && matches!(failed.posed.claim.goal, Goal::Equal);
         let holds_as_stated = || {
             step.with_row(mend.side, mend.row.clone()).holds(
                 &failed.hypothesis.without_guesses(),
@@ -74,7 +76,7 @@ impl Candidate<'_> {
             let is_first_side = self.mend.side == LEFT && self.situation.step().position == 0;
             // A number for a letter is usually meant for one example.
             let is_general = |fact: &Fact| {
-                fact.can_refute() && (!fact.value().is_constant() || self.failed.is_arithmetic())
+                fact.is_definition() && (!fact.value().is_constant() || self.failed.is_arithmetic())
             };
             return !is_first_side
                 && (facts.is_empty() || (self.is_one_keystroke() && facts.iter().all(is_general)));
@@ -95,7 +97,7 @@ impl Candidate<'_> {
             None | Some((_, Verdict::Given)) => true,
             Some((previous, verdict)) => {
                 let without_facts = Hypothesis::default().within(self.failed.hypothesis.domain());
-                verdict.holds() && previous.holds(&without_facts, &Budget::new(RECHECK_WORK))
+                verdict.is_confirmed() && previous.holds(&without_facts, &Budget::new(RECHECK_WORK))
             }
         }
     }

@@ -76,7 +76,7 @@ impl Edit {
     }
 
     /// Whether it puts in the ratio of the sides, which mirrors any wrong coefficient.
-    pub(super) fn is_computed(&self) -> bool {
+    pub fn is_computed(&self) -> bool {
         matches!(self.change, Change::Prefix(_, Prefix::Factor(_)))
     }
 

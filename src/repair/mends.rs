@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::edits::{Mismatch, edits};
 use super::probe::Probe;
 use super::situation::RIGHT;
-use super::{Discrepancy, Edit, RECHECK_WORK, Rank, Situation, WORK};
+use super::{Discrepancy, Edit, EditKind, RECHECK_WORK, Rank, Situation, WORK};
 use crate::argument::{FailedClaim, Step};
 use crate::core::{Expr, Head, Work};
-use crate::notation::{Row, Sources, TextEdit};
+use crate::notation::{Node, Row, Sources, TextEdit, walk};
 use crate::numeric::Budget;
 use crate::span::Span;
 
@@ -27,16 +27,8 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub const SLIPS_OF_THE_PEN: Reach = Reach {
-        worst_rank: Rank::VeryLikely,
-        work: WORK / 4,
-    };
     /// The edits that count as evidence of a slip.
     pub const SMALL_EDITS: Reach = Reach {
-        worst_rank: Rank::Plausible,
-        work: WORK / 4,
-    };
-    pub const SMALL_EDITS_OF_A_LONG_FORMULA: Reach = Reach {
         worst_rank: Rank::Plausible,
         work: WORK,
     };
@@ -52,6 +44,40 @@ pub struct Mend {
     /// The edit of the side's text, and the row that the new text is read as.
     pub(super) rendered: TextEdit,
     pub(super) row: Row,
+}
+
+impl Mend {
+    /// Whether it puts in, takes out or swaps a letter or a transpose, which turns any short formula into another.
+    pub fn changes_letters(&self, step: &Step) -> bool {
+        let letters = |row: &Row| {
+            let mut letters = Vec::new();
+            walk(row, &mut |inner| {
+                letters.extend(inner.iter().filter_map(Node::letter))
+            });
+            letters.into_iter().sorted().collect_vec()
+        };
+        letters(&self.row) != letters(&step.sides[self.side].row)
+            || self.edit.kind == EditKind::MissingTranspose
+    }
+
+    /// Whether the mended step only repeats its other side or an earlier formula, of which the step may be a variant.
+    pub fn makes_copy(&self, step: &Step, failed: &FailedClaim) -> bool {
+        let mended = step.with_row(self.side, self.row.clone());
+        let [Some(left), Some(right)] = mended.expressions() else {
+            return false;
+        };
+        match failed.hypothesis.link() {
+            Some(link) => link.premise.is_repeated_by(&mended),
+            None => {
+                left == right
+                    || step
+                        .context
+                        .facts
+                        .recent(step.chain_index)
+                        .any(|equation| equation.left == *left && equation.right == *right)
+            }
+        }
+    }
 }
 
 pub struct Mends<'a> {

@@ -35,10 +35,18 @@ impl<'a> Situation<'a> {
         shares_side.then(|| (other, self.verdicts[position]))
     }
 
+    /// Whether a step that shares a side with it is confirmed.
+    pub fn has_confirmed_neighbour(self) -> bool {
+        [LEFT, RIGHT]
+            .into_iter()
+            .filter_map(|side| self.neighbour(side))
+            .any(|(_, verdict)| verdict.is_confirmed())
+    }
+
     /// The sides that may be at fault, the likelier first. One that the step before has confirmed is not.
     pub(super) fn suspects(self) -> &'static [usize] {
         match self.neighbour(LEFT) {
-            Some((_, verdict)) if verdict.holds() => &[RIGHT],
+            Some((_, verdict)) if verdict.is_confirmed() => &[RIGHT],
             Some((_, verdict)) if verdict.is_flagged() => &[LEFT, RIGHT],
             _ => &[RIGHT, LEFT],
         }

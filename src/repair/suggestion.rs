@@ -98,7 +98,7 @@ fn effect(situation: Situation, mend: &Mend, hypothesis: &Hypothesis) -> Effect 
     };
     let edited = neighbour.with_row(1 - mend.side, mend.row.clone());
     match (
-        verdict.holds(),
+        verdict.is_confirmed(),
         edited.holds(hypothesis, &Budget::new(RECHECK_WORK)),
     ) {
         (false, true) if mend.side == RIGHT => Effect::MendsNext,

@@ -1,7 +1,7 @@
 //! The record of one step.
 
 use super::counterexample::counterexample;
-use super::english::{self, advice, grounds, reason};
+use super::english::{self, advice, grounds, reason, ruling};
 use crate::argument::{self, Obstacle};
 use crate::document::stored_form;
 use crate::elaborate::StatementId;
@@ -21,6 +21,7 @@ pub struct Detail {
 pub struct Entry {
     pub step: Step,
     pub(super) used: Vec<StatementId>,
+    pub(super) compared_with: Vec<StatementId>,
 }
 
 impl Entry {
@@ -50,12 +51,20 @@ impl Entry {
                 .map(|suggestion| fix(step, suggestion, judgement.verdict)),
             echoes_previous: judgement.echoes_previous,
             assuming: grounds::sentences(&judgement.grounds),
+            tried: judgement.tried.as_ref().map(ruling::tried),
+            ruling: judgement.rule.map(ruling::ruling),
+            blocker: english::blocker::blocker(judgement),
             has_syntax_error: is_unreadable && !derivation.is_note(),
             plot: failed.filter(|_| detail.plots).and_then(plot),
             ..Step::default()
         };
         Entry {
             step: record,
+            compared_with: judgement
+                .tried
+                .iter()
+                .flat_map(|tried| tried.premises.clone())
+                .collect(),
             used: judgement
                 .grounds
                 .sources

@@ -33,13 +33,22 @@ impl<'a> Statements<'a> {
                 continue;
             };
             wanted.extend(&statement.uses);
-            uses.push(Use {
-                role: statement.role,
-                span: statement.span,
-                label: statement.label.as_deref().map(str::to_owned),
-            });
+            uses.push(citation(statement));
         }
         uses.sort_by_key(|used| used.span);
-        Step { uses, ..entry.step }
+        let compared = entry.compared_with.iter().filter_map(|id| self.0.get(id));
+        Step {
+            uses,
+            compared_with: compared.map(|statement| citation(statement)).collect(),
+            ..entry.step
+        }
+    }
+}
+
+fn citation(statement: &Statement) -> Use {
+    Use {
+        role: statement.role,
+        span: statement.span,
+        label: statement.label.as_deref().map(str::to_owned),
     }
 }

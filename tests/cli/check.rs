@@ -167,3 +167,32 @@ fn completions_know_the_flags() {
         .exits(0)
         .says("--stdin-format");
 }
+
+#[test]
+fn a_conditional_step_passes_unless_it_is_denied() {
+    let sandbox = Sandbox::with(&[("a.md", r"$$r = \sqrt{a^2 b^2} + 1 = a b + 1$$")]);
+    sandbox
+        .deriv(&["check", "--strict"])
+        .exits(0)
+        .says("1 conditional");
+    sandbox
+        .deriv(&["check", "--deny", "conditional"])
+        .exits(3)
+        .says("assuming: the letters are positive");
+    for format in ["short", "json", "github", "sarif", "html"] {
+        sandbox
+            .deriv(&["check", "--deny", "conditional", "--format", format])
+            .exits(3)
+            .says("conditional");
+    }
+}
+
+#[test]
+fn the_summary_names_what_blocks_the_most_claims() {
+    let note = r"$$y = \mine{A} + 1 = 1 + \mine{A} = \mine{A} + 2 - 1$$ $$z = 2 (x + 1) = 2x + 2 = q + 2$$";
+    let outcome = Sandbox::with(&[("a.md", note)]).deriv(&["check"]);
+    outcome.exits(0).says("1 claim checked, 3 not");
+    outcome
+        .says(r"2 blocked by the unknown command `\mine`: name the file")
+        .says("1 blocked by letters that no formula defines");
+}

@@ -75,3 +75,16 @@ fn the_statements_that_a_verdict_uses_are_listed() {
         .collect();
     assert_eq!(lines, [1, 3, 4]);
 }
+
+#[test]
+fn a_failure_in_a_note_names_its_rule_and_its_premises() {
+    let note = "$$h = \\frac{1}{2} g t^2 \\tag{1}$$\n\nFrom (1),\n\n$$t = \\sqrt{\\frac{h}{g}}$$\n";
+    let outcome = Sandbox::with(&[("a.md", note)]).deriv(&["explain", "a.md:5"]);
+    outcome
+        .exits(0)
+        .says("tried: the step as written")
+        .says("compared with: the definition (1) on line 1");
+    outcome
+        .says("rule: ")
+        .says("it gives an unknown of the equation before it");
+}

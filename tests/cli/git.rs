@@ -141,3 +141,16 @@ fn a_missing_repository_or_revision_is_an_error() {
         .exits(2)
         .says("no commit `nowhere`");
 }
+
+#[test]
+fn a_step_of_a_note_that_held_before_and_fails_now_is_broken() {
+    let note = |power: &str| format!("Let $s = a + b$. We have $s^2 - b^2 = {power} + 2ab$.\n");
+    let sandbox = Sandbox::repository(&[("a.md", &note("a^2"))]);
+    sandbox.commit().exits(0);
+    sandbox.write("a.md", note("a^2 + b"));
+    sandbox.deriv(&["check"]).exits(0);
+    sandbox.deriv(&SINCE).exits(1).says("broken step");
+
+    sandbox.write("a.md", "Let $s = a + b$. We have $s^2 - b^2 = 7$.\n");
+    sandbox.deriv(&SINCE).exits(0);
+}

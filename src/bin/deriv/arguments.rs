@@ -81,6 +81,7 @@ pub struct CheckArguments {
 pub enum Deniable {
     Suspect,
     Unchecked,
+    Conditional,
 }
 
 #[derive(Args)]

@@ -142,6 +142,14 @@ impl Expr {
             && self.args()[1..].iter().any(|end| end.depends_on(symbol))
     }
 
+    /// Whether it is a derivative, in Leibniz's notation or with primes.
+    pub fn is_derivative(&self) -> bool {
+        match self.head() {
+            Head::Apply(_, positions) => !positions.is_empty(),
+            head => *head == Head::Derivative,
+        }
+    }
+
     /// Whether it is one of a family, such as `xₙ`.
     pub fn is_indexed(&self) -> bool {
         matches!(self.parts(), (Head::Symbol(_), [_, ..]))

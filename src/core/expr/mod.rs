@@ -5,6 +5,7 @@ mod differentiate;
 mod head;
 mod inspect;
 mod isolate;
+mod linear;
 mod substitute;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use differentiate::differentiate;
 pub use head::{Approach, Bound, Head, Region};
 pub use isolate::isolate;
+pub use linear::solve_linear;
 
 use super::{Symbol, fingerprint};
 use crate::rational::Rational;

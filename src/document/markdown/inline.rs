@@ -85,6 +85,7 @@ impl Reader<'_, '_> {
 
     /// A formula that has to get past a Markdown parser, and so may be escaped.
     fn escaped_formula(&mut self, content: Span, is_display: bool, has_doubled_delimiters: bool) {
+        self.pass_over(self.cursor.since(content.start));
         let text = unescape(
             self.containers.unquote(self.file.slice(content)),
             is_display,
@@ -94,6 +95,7 @@ impl Reader<'_, '_> {
     }
 
     fn literal_formula(&mut self, content: Span, is_display: bool) {
+        self.pass_over(self.cursor.since(content.start));
         self.builder.formula(
             self.containers.unquote(self.file.slice(content)),
             is_display,
@@ -113,6 +115,7 @@ impl Reader<'_, '_> {
     fn html(&mut self, start: usize) {
         if self.cursor.eat("!--") {
             if let Some(inside) = self.cursor.until("-->") {
+                self.pass_over(self.cursor.since(start));
                 self.builder
                     .comment(self.file, self.cursor.since(start), inside);
             }

@@ -35,6 +35,7 @@ pub fn read(file: &Mapped, is_plain_text: bool, builder: &mut Builder) {
         reader.line();
         reader.cursor.eat("\n");
     }
+    reader.builder.end_prose(file.text());
     reader.builder.note_exhaustion(file, &reader.cursor);
 }
 
@@ -75,6 +76,7 @@ impl<'a> Reader<'a, '_> {
         } else if let Some(title) =
             heading(content).or_else(|| self.underlined(content).filter(|_| !continues_paragraph))
         {
+            self.pass_over(Span::new(self.cursor.at, self.cursor.at + content.len()));
             if heading_starts_section(title) {
                 self.builder.section(title);
             }
@@ -82,6 +84,7 @@ impl<'a> Reader<'a, '_> {
         } else {
             match containers::admonition(content) {
                 Some((kind, title)) if environment_starts_section(kind) => {
+                    self.pass_over(self.cursor.since(self.cursor.at));
                     self.builder.section(title)
                 }
                 Some(_) => {}
@@ -89,6 +92,11 @@ impl<'a> Reader<'a, '_> {
             }
             self.inline();
         }
+    }
+
+    /// Marks a part of the text as no prose.
+    fn pass_over(&mut self, other: Span) {
+        self.builder.prose_around(self.file.text(), other);
     }
 
     /// The title, if the next line underlines this one.
@@ -104,12 +112,14 @@ impl<'a> Reader<'a, '_> {
         let kind = fence.kind();
         if kind == Kind::Prose {
             if environment_starts_section(fence.name()) {
+                self.pass_over(self.cursor.since(self.cursor.at));
                 self.builder.section(fence.name());
             }
             self.cursor.at += fence.length;
             self.directives.push(fence);
             return self.inline();
         }
+        let start = self.cursor.at;
         let (mut body, mut is_in_options) = (Mapped::default(), kind == Kind::Math);
         let line_end = self.cursor.at + tex::first_line(self.cursor.rest()).len();
         if kind == Kind::Math {
@@ -138,6 +148,7 @@ impl<'a> Reader<'a, '_> {
                 );
             }
         }
+        self.pass_over(self.cursor.since(start));
         match kind {
             Kind::Math => self.builder.formula(body, true, Host::Markdown),
             Kind::Deriv => self.builder.block(body),

@@ -149,6 +149,9 @@ impl<'a> Reader<'a> {
         let is_value = self.usage.values.contains(&letter);
         let is_known = self.usage.calls.contains_key(&symbol)
             || (node.primes > 0 && !self.usage.has_transposing_prime);
+        if is_known && !is_value && conventions::is_function(letter) {
+            return true;
+        }
         let is_single = matches!(row, [only] if only.letter().is_some() || !is_value);
         let has_power = node.superscript.is_some() && bracketed_superscript(node).is_none();
         let is_round = open == Bracket::Round;

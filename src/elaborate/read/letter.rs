@@ -313,7 +313,7 @@ impl Reader<'_> {
                 (self.usage.has_complex_parts && !is_counter)
                     || self.either(!is_counter, Topic::Constant(letter))
             }
-            _ => !is_counter && self.either(false, Topic::Constant(letter)),
+            _ => !is_counter && self.either(self.usage.has_imaginary_j, Topic::Constant(letter)),
         };
         is_constant.then_some(head)
     }

@@ -17,6 +17,7 @@ mod product;
 mod range;
 mod scripts;
 mod sum;
+mod unit;
 
 use self::nodes::{Rest, is_sign, take_if};
 use super::matrices::outline;
@@ -42,6 +43,9 @@ pub struct Traits {
     pub is_guessed: bool,
     /// Whether an upright name after a number was read as a symbol, though it may be a unit.
     pub may_have_units: bool,
+    /// Whether a unit is not in the table, and whether some number that could have a unit has none.
+    pub has_unknown_units: bool,
+    pub has_bare_number: bool,
     /// The subscripts of expectations that name no distribution that could be used.
     pub mean_subscripts: IndexSet<String>,
     /// The place value of the last digit of each decimal.

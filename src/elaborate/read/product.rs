@@ -1,11 +1,11 @@
 //! Reads products, quotients and their factors.
 
-use super::nodes::{Rest, function_symbol, is_sign, is_unit, take_if};
+use super::nodes::{Rest, is_sign, take_if};
 use super::{Reader, unexpected, within_size};
 use crate::core::{Builtin, Expr, Head, Symbol};
 use crate::elaborate::matrices::outline;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
-use crate::elaborate::{Foreign, Topic, conventions};
+use crate::elaborate::{Foreign, Topic, conventions, units};
 use crate::notation::{Kind, Node, Operator, plain_text, span_of};
 use crate::rational::Rational;
 use crate::theory::{Layout, Outline};
@@ -45,7 +45,9 @@ impl Reader<'_> {
             let last = factors.last().and_then(Option::as_ref);
             let factor = match operator {
                 None => self.juxtaposed(last, rest)?,
-                Some(Operator::Slash | Operator::Divide) => self.divisor(first, rest)?.powi(-1),
+                Some(Operator::Slash | Operator::Divide) => self
+                    .divisor(first, last.is_some_and(units::has_unit), rest)?
+                    .powi(-1),
                 Some(Operator::Cross) => self.crossed(&factors, first, rest)?,
                 Some(Operator::Star) => self.starred(last, first, rest)?,
                 Some(Operator::Dot) if !last.is_some_and(|last| self.mentions_matrix(last)) => {
@@ -67,8 +69,10 @@ impl Reader<'_> {
 
     /// A factor with no operator before it.
     fn juxtaposed(&mut self, last: Option<&Expr>, rest: &mut Rest) -> Read {
-        if last.is_some_and(Expr::is_constant) {
-            self.refuse_units(rest)?;
+        if last.is_some_and(Expr::is_constant)
+            && let Some(units) = self.units_after_number(rest)?
+        {
+            return Ok(units);
         }
         // Nobody writes `x2`: a script has been flattened.
         let is_number = rest
@@ -78,20 +82,16 @@ impl Reader<'_> {
         self.factor(rest)
     }
 
-    /// Upright letters and words after a number are units, unless the text uses them as names.
-    fn refuse_units(&mut self, rest: Rest) -> Read<()> {
-        let [unit, ..] = rest else { return Ok(()) };
-        if !is_unit(rest)
-            || self.usage.foreign.is_upright_name(unit)
-            || self.scope.is_own(&function_symbol(unit))
-        {
-            return Ok(());
+    /// In `.deriv` text, upright letters are names, though a step that fails with them may have meant units.
+    fn units_after_number(&mut self, rest: &mut Rest) -> Read<Option<Expr>> {
+        if !self.is_at_unit(rest) {
+            return Ok(None);
         }
         if self.is_note() {
-            return Err(Unread::at(unit.span, Foreign::Units));
+            return self.units(rest).map(Some);
         }
-        self.traits.may_have_units |= unit.is_upright() || unit.word().is_some();
-        Ok(())
+        self.traits.may_have_units |= rest[0].is_upright() || rest[0].word().is_some();
+        Ok(None)
     }
 
     /// What follows `×`, which is no ordinary product between vectors.
@@ -159,7 +159,7 @@ impl Reader<'_> {
         Ok(Expr::product(factors))
     }
 
-    fn divisor(&mut self, sign: &Node, rest: &mut Rest) -> Read {
+    fn divisor(&mut self, sign: &Node, divides_quantity: bool, rest: &mut Rest) -> Read {
         let start = *rest;
         let first = self.factor(rest)?;
         let taken = start.len() - rest.len();
@@ -169,8 +169,15 @@ impl Reader<'_> {
         else {
             return Ok(first);
         };
-        if first.is_constant() {
-            self.refuse_units(rest)?;
+        // The unit of `1/2 kg` is that of the whole fraction, and that of `6 m / 2 s` of the divisor.
+        if first.is_constant()
+            && let Some(units) = self.units_after_number(rest)?
+        {
+            return Ok(if divides_quantity {
+                first * units
+            } else {
+                first / units
+            });
         }
         let is_close = start[taken - 1].span.end + 1 >= next.span.start;
         let is_tight =
@@ -194,6 +201,7 @@ impl Reader<'_> {
                 NotUnderstood::TooDeep { limit: MOST_DEPTH },
             ));
         }
+        self.traits.has_bare_number |= node.numeral().is_some() && !self.is_at_unit(rest);
         self.depth += 1;
         let value = self.atom(node, rest);
         self.depth -= 1;

@@ -80,7 +80,13 @@ impl Reader<'_> {
                 self.guess_in_note();
                 value.then(Builtin::Conjugate).then(Builtin::Transpose)
             }
-            _ => value.pow(&self.expression(script)?),
+            _ => {
+                let had_bare_number = self.traits.has_bare_number;
+                let exponent = self.expression(script)?;
+                // An exponent has no unit to lack.
+                self.traits.has_bare_number = had_bare_number;
+                value.pow(&exponent)
+            }
         })
     }
 

@@ -1,7 +1,7 @@
 //! The conditions of an `assume`.
 
 use super::Declarer;
-use crate::core::{Expr, Head, Properties, Symbol};
+use crate::core::{Expr, Head, Properties, Symbol, Trend};
 use crate::elaborate::read::nodes::is_relation;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Proposition, Reader, conventions, prelude};
@@ -70,7 +70,7 @@ impl Declarer<'_> {
         for symbol in subjects(clause) {
             self.assume(Proposition::Own(symbol));
         }
-        if let Some(trend) = self.read(|reader| reader.trend(clause))? {
+        if let Some(trend) = self.trend(clause)? {
             self.assume(Proposition::Tends(trend));
             return Ok(());
         }
@@ -79,9 +79,14 @@ impl Declarer<'_> {
                 let symbol = self.subject(matrix)?;
                 self.assume(Proposition::Has(symbol, Properties::POSITIVE_DEFINITE));
             }
-            ([member, _, set @ ..], Some(Relation::In)) => self.membership(member, set)?,
+            ([member, _, set @ ..], Some(Relation::In)) => {
+                for condition in self.membership(member, set)? {
+                    self.assume(Proposition::Holds(condition));
+                }
+            }
             ([variable, _, family, parameters], Some(Relation::Distributed)) => {
-                self.distribution(variable, family, parameters)?
+                let (symbol, total) = self.distribution(variable, family, parameters)?;
+                self.assume(Proposition::Distributed(symbol, total));
             }
             _ => {
                 for part in self.read(|reader| either_sign(reader, clause))?.conjuncts() {
@@ -92,7 +97,18 @@ impl Declarer<'_> {
         Ok(())
     }
 
-    fn distribution(&mut self, variable: &Node, family: &Node, parameters: &Node) -> Read<()> {
+    /// The limit that a clause such as `x → 0` names.
+    pub fn trend(&mut self, clause: &[Node]) -> Read<Option<Trend>> {
+        self.read(|reader| reader.trend(clause))
+    }
+
+    /// The variable, and the sum or integral of its density over its own symbol.
+    pub fn distribution(
+        &mut self,
+        variable: &Node,
+        family: &Node,
+        parameters: &Node,
+    ) -> Read<(Symbol, Expr)> {
         let unknown = || {
             Unread::at(
                 family.span.join(parameters.span),
@@ -117,8 +133,7 @@ impl Declarer<'_> {
             &arguments,
             self.scope.matrix(&symbol).is_some(),
         );
-        self.assume(Proposition::Distributed(symbol, total.ok_or_else(unknown)?));
-        Ok(())
+        Ok((symbol, total.ok_or_else(unknown)?))
     }
 }
 

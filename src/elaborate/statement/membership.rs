@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::Declarer;
 use super::clauses::parts_clauses;
 use crate::core::{Builtin, Comparator, Expr, Head, Shape, Sort};
+use crate::elaborate::Proposition;
 use crate::elaborate::conventions::{self, NumberSet};
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
-use crate::elaborate::{Proposition, Source};
 use crate::notation::{Bracket, Kind, Node, Operator, Relation, span_of};
 
 /// What belonging to a set says.
@@ -22,21 +22,17 @@ struct Membership {
 }
 
 impl Declarer<'_> {
-    /// From a formula of a note, only the type of the member is taken, since its bounds may be those of one case.
-    pub fn membership(&mut self, member: &Node, set: &[Node]) -> Read<()> {
+    /// Puts the type of the member in force, and returns its bounds. In a note they may be those of one case.
+    pub fn membership(&mut self, member: &Node, set: &[Node]) -> Read<Vec<Expr>> {
         let named = self.read(|reader| reader.named(member))?;
         let value = self.read(|reader| reader.side(std::slice::from_ref(member)))?;
         let membership = self
             .set(set)?
             .ok_or_else(|| Unread::at(span_of(set), NotUnderstood::Set))?;
-        if !matches!(self.source, Source::Stated(_)) {
-            for condition in membership.conditions(&value) {
-                self.assume(Proposition::Holds(condition));
-            }
-        }
+        let conditions = membership.conditions(&value);
         let is_power = member.superscript.is_some() && !named.took_superscript;
         if is_power {
-            return Ok(());
+            return Ok(conditions);
         }
         if let Some(sort) = membership.sort {
             self.assume(Proposition::Sort(named.symbol.clone(), sort));
@@ -52,7 +48,7 @@ impl Declarer<'_> {
             }
             None => {}
         }
-        Ok(())
+        Ok(conditions)
     }
 
     fn set(&mut self, set: &[Node]) -> Read<Option<Membership>> {

@@ -204,7 +204,7 @@ impl<'a> Declarer<'a> {
         self.scope.assume(&proposition.by(self.source));
     }
 
-    fn subject(&mut self, node: &Node) -> Read<Symbol> {
+    pub fn subject(&mut self, node: &Node) -> Read<Symbol> {
         Ok(self.read(|reader| reader.named(node))?.symbol)
     }
 

@@ -128,7 +128,7 @@ impl Numbering<'_> {
             Kind::Dimension
         } else if self.counts.length_families.contains(written) {
             Kind::Lengths
-        } else if written.purpose() == Some(Purpose::Factor) {
+        } else if matches!(written.purpose(), Some(Purpose::Factor | Purpose::Unit)) {
             Kind::Positive
         } else {
             Kind::Scalar

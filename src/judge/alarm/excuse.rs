@@ -1,133 +1,174 @@
 //! The reasons why a true step of a note may fail as it is written.
 
-use super::{Case, habit};
-use crate::argument::{Equation, Fact, FailedClaim, Tie, previous_equation};
-use crate::core::{Arrow, Domain, Expr, Head, IndexSet};
-use crate::elaborate::{TermKey, terms};
+use itertools::Itertools;
+
+use crate::argument::{FailedClaim, Step, Tie};
+use crate::core::{Arrow, Domain, Expr, Goal, Head, Kind, Symbol};
+use crate::elaborate::conventions;
+use crate::flint::Ball;
 use crate::judge::search::{Depth, Outcome, search};
 use crate::notation::Relation;
 use crate::numeric::Budget;
 
-/// The work on deciding an arrow in one direction.
+/// The work on deciding an arrow in one direction, and on all values at the point of a failure.
 const ONE_WAY_WORK: i64 = 300_000;
-/// How many recent equations may constrain a step. A longer chain is a calculation, and no constraint.
-const MOST_RECENT: usize = 16;
-const MOST_CONSTRAINT_SIGNS: usize = 2;
+const PROBING_WORK: i64 = 60_000;
 
-impl Case<'_> {
-    /// Whether an everyday convention explains the failure.
-    pub(super) fn is_excused(&self, failed: &FailedClaim) -> bool {
-        failed.posed.caveat.is_some()
-            || habit::explains(self.step(), failed)
-            || self.holds_one_way(failed)
-    }
+/// How many letters are tried in simple relations, and as the small one of an expansion.
+const MOST_LETTERS: usize = 6;
+/// A small letter is this fraction of its value. Then an expansion is off by less than the second.
+const SMALL: i64 = 10_000;
+const EXPANSION_ERROR: f64 = 1e-3;
+/// Sides that are closer are equal there, as `√(x²)` and `x` are, and not one the expansion of the other.
+const LEAST_EXPANSION_ERROR: f64 = 1e-25;
+/// Values that differ by less are taken to be equal.
+const ROUNDING_ERROR: f64 = 1e-12;
 
-    /// People pick one root, or square an equation, under any arrow.
-    fn holds_one_way(&self, failed: &FailedClaim) -> bool {
-        let step = self.step();
-        let has_several_letters = failed
-            .sides()
+/// People pick one root, or square an equation, under any arrow.
+pub(super) fn holds_one_way(step: &Step, failed: &FailedClaim) -> bool {
+    let has_several_letters = failed
+        .sides()
+        .iter()
+        .all(|side| side.free_symbols().len() > 1);
+    let holds = |arrow: Arrow, domain: Domain| {
+        step.with_tie(Tie::Arrow(arrow)).holds(
+            &failed.hypothesis.within(domain),
+            &Budget::new(ONE_WAY_WORK),
+        )
+    };
+    let holds_anywhere = |arrow: Arrow| {
+        holds(arrow, Domain::Any)
+            || (has_several_letters && holds(arrow, failed.hypothesis.domain()))
+    };
+    step.is_arrow()
+        && [Arrow::Implies, Arrow::Follows]
+            .into_iter()
+            .any(holds_anywhere)
+}
+
+/// The letters of a failed equality that are plain numbers.
+fn letters(failed: &FailedClaim) -> Vec<Symbol> {
+    let is_plain = |symbol: &Symbol| {
+        *symbol.kind() == Kind::Scalar && !failed.posed.claim.premises.counts.contains(symbol)
+    };
+    let all = failed.sides().iter().flat_map(Expr::free_symbols).unique();
+    let is_equality = matches!(failed.posed.claim.goal, Goal::Equal);
+    all.filter(|symbol| is_equality && is_plain(symbol))
+        .take(MOST_LETTERS)
+        .collect()
+}
+
+/// How far apart the sides are, beside their size, at the point of the failure with one letter changed.
+fn gap_with(failed: &FailedClaim, letter: &Symbol, value: &Expr, budget: &Budget) -> Option<f64> {
+    let [left, right] = failed
+        .sides()
+        .each_ref()
+        .map(|side| side.with(letter, value));
+    let size = |expr: &Expr| {
+        let entries = failed.value(expr, budget).ok()?;
+        entries
             .iter()
-            .all(|side| side.free_symbols().len() > 1);
-        let holds = |arrow: Arrow, domain: Domain| {
-            step.with_tie(Tie::Arrow(arrow)).holds(
-                &failed.hypothesis.within(domain),
-                &Budget::new(ONE_WAY_WORK),
-            )
-        };
-        let holds_anywhere = |arrow: Arrow| {
-            holds(arrow, Domain::Any)
-                || (has_several_letters && holds(arrow, failed.hypothesis.domain()))
-        };
-        step.is_arrow()
-            && [Arrow::Implies, Arrow::Follows]
-                .into_iter()
-                .any(holds_anywhere)
-    }
+            .map(|entry: &Ball| entry.abs(f64::MANTISSA_DIGITS.into()).to_f64())
+            .reduce(f64::max)
+    };
+    let gap = size(&(&left - &right))?;
+    Some(if gap == 0.0 {
+        gap
+    } else {
+        gap / size(&left)?.max(ROUNDING_ERROR)
+    })
+}
 
-    /// A fact refutes only if it is the derivation's one definition of its term.
-    pub(super) fn rests_on_sole_definitions(&self, failed: &FailedClaim) -> bool {
-        let step = self.step();
-        // A number for a letter is usually meant for one example, unless it leaves nothing but numbers.
-        let is_example = |fact: &Fact| {
-            fact.value().is_constant()
-                && fact.head().as_symbol().is_some()
-                && !failed.is_arithmetic()
-        };
-        let is_sole = |fact: &Fact| {
-            !fact.is_remote
-                && step
-                    .context
-                    .facts
-                    .has_one_definition(fact.head(), step.chain_index)
-        };
-        failed
-            .hypothesis
-            .facts
+/// Whether the failure vanishes if a letter is 0 or 1, or if two add up to 1, as the text may say in words.
+pub(super) fn holds_under_simple_relation(failed: &FailedClaim) -> bool {
+    let (letters, budget) = (letters(failed), Budget::new(PROBING_WORK));
+    let holds = |letter: &Symbol, value: Expr| {
+        gap_with(failed, letter, &value, &budget).is_some_and(|gap| gap < ROUNDING_ERROR)
+    };
+    let one = Expr::integer(1);
+    let is_binary = |letter: &Symbol| {
+        holds(letter, one.clone()) && (holds(letter, Expr::integer(0)) || holds(letter, -&one))
+    };
+    let are_complements = |[first, second]: [&Symbol; 2]| {
+        let other = Expr::symbol(second);
+        holds(first, &one - &other)
+            || holds(first, (&one - other.powi(2)).sqrt())
+            || holds(first, &one / other)
+    };
+    letters.iter().any(is_binary) || letters.iter().array_combinations().any(are_complements)
+}
+
+/// Whether it is a law in some cases: for part of the values, where a letter is 0 or 1, or for matrices that commute.
+pub(super) fn holds_in_part(failed: &FailedClaim) -> bool {
+    let (letters, budget) = (letters(failed), Budget::new(PROBING_WORK));
+    let holds_at = |(letter, value): (&Symbol, i64)| {
+        gap_with(failed, letter, &Expr::integer(value), &budget)
+            .is_some_and(|gap| gap < ROUNDING_ERROR)
+    };
+    let has_trivial_case = || letters.iter().cartesian_product([0, 1]).any(holds_at);
+    failed.failure.held_elsewhere
+        || failed.failure.diverges()
+        || failed.has_matrices()
+        || has_trivial_case()
+}
+
+/// Whether the right side does without a function or a root of the left, and agrees with it where a letter is small
+/// or large.
+pub(super) fn is_expansion(failed: &FailedClaim) -> bool {
+    let is_curved = |part: &Expr| match part.parts() {
+        _ if part.is_constant() => false,
+        (Head::Pow, [base, exponent]) => exponent
+            .as_integer()
+            .is_none_or(|power| power < 0 && base.terms().len() > 1),
+        (head, _) => matches!(head, Head::Call(builtin) if builtin.native().is_some()),
+    };
+    let [left, right] = failed.sides().each_ref().map(|side| side.find(is_curved));
+    let budget = Budget::new(PROBING_WORK);
+    let is_small = |letter: &Symbol| {
+        let is_expanded = left
             .iter()
-            .all(|fact| fact.can_refute() && !is_example(fact) && is_sole(fact))
-    }
+            .any(|part| part.depends_on(letter) && !right.contains(part));
+        let scaled = [Expr::ratio(1, SMALL), Expr::integer(SMALL)]
+            .map(|factor| factor * Expr::symbol(letter));
+        is_expanded
+            && scaled.iter().any(|value| {
+                gap_with(failed, letter, value, &budget)
+                    .is_some_and(|gap| (LEAST_EXPANSION_ERROR..EXPANSION_ERROR).contains(&gap))
+            })
+    };
+    right.len() < left.len() && letters(failed).iter().any(is_small)
+}
 
-    /// Whether the step is about data or has cases, or a nearby equation that could not be applied relates its terms.
-    pub(super) fn is_constrained(&self, failed: &FailedClaim) -> bool {
-        let step = self.step();
-        let chains = &step.context.derivation.chains;
-        let own: IndexSet<TermKey> = failed
-            .posed
-            .written
-            .iter()
-            .flat_map(|side| terms(side).into_keys())
-            .collect();
-        let premise = previous_equation(chains, step.chain_index).filter(|_| step.is_arrow());
-        let relates = |equation: &Equation| {
-            let theirs = terms(&equation.condition());
-            let is_independent =
-                premise.is_none_or(|premise| equation.chain != premise && own.len() > 1);
-            let is_about_own = !theirs.is_empty()
-                && theirs.iter().all(|(key, term)| {
-                    own.contains(key)
-                        || (term.as_symbol().is_some() && equation.left.args().contains(term))
-                });
-            let is_applied = failed
-                .hypothesis
-                .facts
-                .iter()
-                .any(|fact| *fact.head() == equation.left);
-            is_independent
-                && is_about_own
-                && !is_applied
-                && chains[equation.chain].signs.len() <= MOST_CONSTRAINT_SIGNS
-        };
-        let depends_on_case = |part: &Expr| {
-            part.is_piecewise() || (matches!(part.head(), Head::Call(_)) && part.may_branch(false))
-        };
-        failed.has(Expr::is_indexed)
-            || failed.has(depends_on_case)
-            || step
-                .context
-                .facts
-                .recent(step.chain_index)
-                .take(MOST_RECENT)
-                .any(relates)
-    }
+/// People write `=` between a density and its kernel.
+pub(super) fn is_merely_proportional(step: &Step, failed: &FailedClaim) -> bool {
+    let head = step
+        .context
+        .derivation
+        .expression(step.chain, &step.chain.sides[0]);
+    let is_proportional = || {
+        matches!(
+            search(
+                &step.with_tie(Tie::Relation(Relation::Proportional)),
+                Depth::Brief
+            ),
+            Outcome::Holds(_)
+        )
+    };
+    head.is_some_and(Expr::is_probability)
+        && step.is_equality()
+        && !failed.failure.diverges()
+        && is_proportional()
+}
 
-    /// People write `=` between a density and its kernel.
-    pub(super) fn is_merely_proportional(&self, failed: &FailedClaim) -> bool {
-        let step = self.step();
-        let head = step
-            .context
-            .derivation
-            .expression(step.chain, &step.chain.sides[0]);
-        let is_density = head.is_some_and(Expr::is_probability);
-        let is_proportional = || {
-            matches!(
-                search(
-                    &step.with_tie(Tie::Relation(Relation::Proportional)),
-                    Depth::Brief
-                ),
-                Outcome::Holds(_)
-            )
-        };
-        is_density && step.is_equality() && !failed.failure.diverges() && is_proportional()
-    }
+/// Whether a side is, or ends in, a constant of integration, which takes in any sign, factor or number.
+pub(super) fn has_arbitrary_constant(step: &Step) -> bool {
+    let is_constant = |term: &Expr| {
+        let mut letters = term.factors().iter().filter(|factor| !factor.is_constant());
+        letters
+            .next()
+            .and_then(Expr::as_symbol)
+            .is_some_and(conventions::is_constant_of_integration)
+            && letters.next().is_none()
+    };
+    step.expressions()[1].is_some_and(|right| right.terms().last().is_some_and(is_constant))
 }

@@ -2,7 +2,8 @@
 
 use crate::argument::{FailedClaim, Side, Step};
 use crate::core::{Expr, Goal, Head};
-use crate::notation::{Comma, Kind, Node, Operator, walk};
+use crate::decide::SideValue;
+use crate::notation::{Bracket, Comma, Kind, Node, Operator, Relation, any_node, walk};
 use crate::numeric::Budget;
 
 const EVALUATION_WORK: i64 = 20_000;
@@ -19,6 +20,18 @@ pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
     if is_literal(left) && (is_literal(right) || is_caption) {
         return true;
     }
+    // Between numbers, `≡` is a congruence and braces take the fractional part or make a set.
+    let is_braced =
+        matches!(&*left.row, [only] if matches!(only.kind, Kind::Group(Bracket::Curly, ..)));
+    if failed.is_arithmetic() && (is_braced || step.relation() == Some(Relation::Identical)) {
+        return true;
+    }
+    // An `e` or an `i` that is given a value is the author's own letter.
+    if step.expressions()[0].is_some_and(|left| matches!(left.head(), Head::E | Head::I))
+        && !step.is_approximation()
+    {
+        return true;
+    }
     let value =
         |side: &Expr| Some(failed.value(side, &Budget::new(EVALUATION_WORK)).ok()?[0].to_f64());
     match failed
@@ -27,8 +40,22 @@ pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
         .map(|side| side.is_constant().then(|| value(side)).flatten())
     {
         [Some(exact), Some(shown)] => explains_numbers(step, failed, exact, shown),
-        _ => step.is_approximation() || matches!(failed.posed.claim.goal, Goal::Rounded(_)),
+        _ => {
+            step.is_approximation()
+                || is_off_by_rounding(step, failed)
+                || matches!(failed.posed.claim.goal, Goal::Rounded(_))
+        }
     }
+}
+
+fn is_off_by_rounding(step: &Step, failed: &FailedClaim) -> bool {
+    let is_decimal = |node: &Node| node.numeral().is_some_and(|numeral| numeral.has_point());
+    let is_close = matches!(&failed.failure.values, [SideValue::Number(left), SideValue::Number(right)] if (left.to_f64() / right.to_f64() - 1.0).abs() < ROUGH_ERROR);
+    is_close
+        && step
+            .sides
+            .iter()
+            .any(|side| any_node(&side.row, &is_decimal))
 }
 
 fn explains_numbers(step: &Step, failed: &FailedClaim, exact: f64, shown: f64) -> bool {

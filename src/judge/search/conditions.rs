@@ -3,21 +3,19 @@
 use itertools::Itertools;
 
 use super::state::State;
-use crate::argument::{Chain, Equation, Step};
-use crate::core::{Builtin, Expr, Head};
+use crate::argument::{Equation, Remark, Said, Step};
+use crate::core::{Builtin, Expr, Head, Properties, Symbol};
 use crate::elaborate::{Assumption, Proposition, Source, terms};
-use crate::notation::Joint;
+use crate::prose::Quality;
 
-/// How many chains after and before the step are searched for inequalities, and in how many later formulas.
-const CHAINS_AFTER: usize = 4;
-const CHAINS_BEFORE: usize = 30;
-const FORMULAS_AFTER: usize = 2;
 /// A longer inequality or equation is a result, and no condition.
 const LARGEST_INEQUALITY: u32 = 24;
 const LARGEST_CONSTRAINT: u32 = 120;
 const MOST_CONSTRAINTS: usize = 3;
+/// For so many sentences a remark is surely meant for the step.
+const BINDING_SENTENCES: usize = 2;
 
-/// The sets of conditions to try: each constraint, all of them, and the inequalities.
+/// The sets of conditions to try: each constraint, all of them, and what the note remarks.
 pub(super) fn stated(step: &Step, state: &State) -> Vec<Vec<Assumption>> {
     let constraints = constraints(step, state);
     let mut sets: Vec<Vec<Assumption>> = constraints
@@ -27,7 +25,7 @@ pub(super) fn stated(step: &Step, state: &State) -> Vec<Vec<Assumption>> {
     if constraints.len() > 1 {
         sets.push(constraints);
     }
-    sets.push(inequalities(step, state));
+    sets.push(Remarked::on(step, state).assumptions);
     sets.retain(|set| !set.is_empty());
     sets
 }
@@ -48,6 +46,9 @@ fn is_about(condition: &Expr, state: &State) -> bool {
 
 /// Recent equations that tie terms together, such as that weights sum to 1.
 fn constraints(step: &Step, state: &State) -> Vec<Assumption> {
+    if state.premise.is_some() {
+        return Vec::new();
+    }
     let constraint = |equation: &Equation| {
         let condition = equation.condition();
         let is_the_step = condition
@@ -55,7 +56,7 @@ fn constraints(step: &Step, state: &State) -> Vec<Assumption> {
             .iter()
             .all(|side| state.sides.contains(side));
         let ties = || {
-            terms(&condition).len() > 1
+            equation.keys.len() > 1
                 || condition.any(|part| {
                     matches!(part.head(), Head::Sum(_) | Head::Call(Builtin::Transpose))
                 })
@@ -74,50 +75,80 @@ fn constraints(step: &Step, state: &State) -> Vec<Assumption> {
         .collect()
 }
 
-/// For each set of symbols, the inequalities of the nearest chain that bounds it.
-fn inequalities(step: &Step, state: &State) -> Vec<Assumption> {
-    let (before, after) = step.context.derivation.chains.split_at(step.chain_index);
-    let qualifies_step = |chain: &&Chain| {
-        chain.formula <= step.chain.formula + FORMULAS_AFTER
-            && (chain.joint != Joint::Row || !chain.is_display)
-    };
-    let nearby = after[1..]
-        .iter()
-        .take(CHAINS_AFTER)
-        .filter(qualifies_step)
-        .chain(before.iter().rev().take(CHAINS_BEFORE));
-    let (mut bounded, mut assumptions) = (Vec::new(), Vec::new());
-    for chain in nearby {
-        let mut conditions = inequalities_of(step, chain).unwrap_or_default();
-        conditions.retain(|condition| {
-            let is_new =
-                !bounded.contains(&condition.free_symbols()) && condition.args() != state.sides;
-            is_new && condition.size() < LARGEST_INEQUALITY && is_about(condition, state)
-        });
-        bounded.extend(conditions.iter().map(Expr::free_symbols));
-        assumptions.extend(
-            conditions
-                .into_iter()
-                .map(|condition| Proposition::Holds(condition).by(Source::Stated(chain.statement))),
-        );
-    }
-    assumptions
+/// What the remarks in force say of the symbols of a step. No guess may contradict it.
+#[derive(Default)]
+pub(super) struct Remarked {
+    /// Bounds, and the symmetry of matrices.
+    pub assumptions: Vec<Assumption>,
+    /// The symbols that are said to be any real number, or a matrix that is not symmetric.
+    pub unrestricted: Vec<Symbol>,
+    /// Whether some of this was said so long ago that it may be meant for something else.
+    pub is_old: bool,
 }
 
-/// The parts of a chain that is one bound or a range.
-fn inequalities_of(step: &Step, chain: &Chain) -> Option<Vec<Expr>> {
-    if !matches!(&*chain.signs, [_] | [_, _])
-        || !chain.signs.iter().all(|sign| sign.relation.is_inequality())
-    {
-        return None;
+impl Remarked {
+    /// For each set of symbols, the nearest remark counts.
+    pub fn on(step: &Step, state: &State) -> Remarked {
+        let (mut remarked, mut settled) = (Remarked::default(), Vec::new());
+        let occurs = |symbol: &Symbol| state.sides.iter().any(|side| side.depends_on(symbol));
+        for remark in step.context.derivation.remarks_at(step.chain) {
+            let is_recent = remark.sentence + BINDING_SENTENCES >= step.chain.framing.sentence;
+            let known = remarked.assumptions.len();
+            match &remark.said {
+                Said::Conditions(conditions) => {
+                    remarked.bound(conditions, remark, state, &mut settled)
+                }
+                Said::Quality(symbol, Quality::Symmetric)
+                    if step.context.derivation.is_matrix(&Expr::symbol(symbol)) =>
+                {
+                    if occurs(symbol) && !remarked.unrestricted.contains(symbol) {
+                        remarked.assumptions.push(
+                            Proposition::Has(symbol.clone(), Properties::SYMMETRIC)
+                                .by(remark.source),
+                        );
+                    }
+                    continue;
+                }
+                Said::Quality(symbol, Quality::Asymmetric) if occurs(symbol) => {
+                    remarked.unrestricted.push(symbol.clone())
+                }
+                Said::Quality(symbol, Quality::Real) if is_recent && occurs(symbol) => {
+                    remarked.unrestricted.push(symbol.clone())
+                }
+                Said::Quality(..) | Said::Distribution(..) | Said::Trend(_) => {}
+            }
+            remarked.is_old |= !is_recent && remarked.assumptions.len() > known;
+        }
+        remarked
     }
-    let sides = chain
-        .sides
-        .iter()
-        .map(|side| step.context.derivation.expression(chain, side));
-    sides
-        .tuple_windows()
-        .zip(&chain.signs)
-        .map(|((left, right), sign)| Some(left?.compare(sign.relation.comparator()?, right?)))
-        .collect()
+
+    fn bound(
+        &mut self,
+        conditions: &[Expr],
+        remark: &Remark,
+        state: &State,
+        settled: &mut Vec<Vec<Symbol>>,
+    ) {
+        let counts = |condition: &&Expr| {
+            let is_the_step = condition.args() == state.sides || state.sides.contains(condition);
+            let is_new = !settled.contains(&condition.free_symbols()) && !is_the_step;
+            is_new && condition.size() < LARGEST_INEQUALITY && is_about(condition, state)
+        };
+        let conditions = conditions.iter().filter(counts).collect_vec();
+        settled.extend(conditions.iter().map(|condition| condition.free_symbols()));
+        self.assumptions.extend(
+            conditions
+                .into_iter()
+                .map(|condition| Proposition::Holds(condition.clone()).by(remark.source)),
+        );
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.assumptions.is_empty() && self.unrestricted.is_empty()
+    }
+
+    pub fn bounds(&self, symbol: &Symbol) -> bool {
+        let bounds = |assumption: &Assumption| matches!(&assumption.proposition, Proposition::Holds(condition) if condition.depends_on(symbol));
+        self.assumptions.iter().any(bounds)
+    }
 }

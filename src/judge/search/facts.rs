@@ -1,5 +1,7 @@
 //! The facts that are worth applying next.
 
+use itertools::Itertools;
+
 use super::state::{State, Term};
 use crate::argument::{Equation, Fact, Step};
 use crate::core::{Expr, Head};
@@ -25,6 +27,7 @@ pub(super) fn successors(step: &Step, state: &State) -> Vec<State> {
     let chooser = Chooser { step, state };
     let mut next = chooser.for_lopsided_terms();
     next.extend(chooser.for_shared_terms());
+    next.extend(state.after(&chooser.numbers(), LOPSIDED_COST));
     next.extend(state.after(&chooser.bold_faces(), 0));
     next.extend(state.after(&chooser.sample_means(), MEAN_COST));
     next.extend(
@@ -42,11 +45,20 @@ struct Chooser<'a> {
 
 impl Chooser<'_> {
     fn about(&self, term: &Term) -> Vec<Fact> {
-        let mut facts = self
-            .step
-            .context
-            .facts
-            .about(term.key, self.step.chain_index);
+        let (known, chain) = (self.step.context.facts, self.step.chain_index);
+        // Where a solution such as `θ̂` is read as its unknown, so are the others.
+        let is_at_solution = self.state.premise.is_some()
+            && self
+                .state
+                .facts
+                .first()
+                .is_some_and(|first| first.source == Source::Convention);
+        let mut facts = if is_at_solution {
+            known.solutions_for(&term.instance, chain)
+        } else {
+            Vec::new()
+        };
+        facts.extend(known.about(&term.instance, chain));
         facts.retain(|fact| self.is_fresh(fact));
         facts
     }
@@ -57,7 +69,12 @@ impl Chooser<'_> {
                 || (fact.value().contains(used.head()) && used.value().contains(fact.head()))
         };
         let is_current = !fact.is_stale || self.state.sides.iter().any(Expr::is_constant);
+        let begs_question = self.state.premise.as_ref().is_some_and(|premise| {
+            premise.source() == fact.source
+                || self.state.sides[1].args().first() == Some(fact.head())
+        });
         is_current
+            && !begs_question
             && !(fact.is_solved && self.state.has(Expr::is_order))
             && !self.state.facts.iter().any(undoes)
     }
@@ -102,12 +119,19 @@ impl Chooser<'_> {
             fact.value().is_constant()
                 && fact.head().as_symbol().is_some()
                 && !self.step.is_arrow()
+                && self.state.premise.is_none()
                 && self.state.lopsided.is_empty()
+        };
+        // With a premise, a formula from another exercise could make any two equations agree.
+        let is_far_fetched = |fact: &Fact| {
+            fact.is_remote && (fact.value().is_constant() || self.state.premise.is_some())
         };
         let general = move |term: &Term| {
             self.about(term)
                 .into_iter()
-                .filter(move |fact| !fact.is_solved && !picks_a_point(fact))
+                .filter(move |fact| {
+                    !fact.is_solved && !picks_a_point(fact) && !is_far_fetched(fact)
+                })
                 .take(MOST_PER_SHARED_TERM)
                 .enumerate()
         };
@@ -119,6 +143,27 @@ impl Chooser<'_> {
             .flat_map(general)
             .take(MOST_SHARED_FACTS);
         ranked.filter_map(|(rank, fact)| self.state.after(&[fact], SHARED_COST + rank))
+    }
+
+    /// The latest numbers for all letters at once. Those on both sides keep their letter, unless the step gives a number.
+    fn numbers(&self) -> Vec<Fact> {
+        let number = |term: &Term| {
+            let latest = self
+                .about(term)
+                .into_iter()
+                .filter(|fact| !fact.is_solved)
+                .unique_by(|fact| fact.head().clone());
+            latest.filter(|fact| fact.value().is_constant())
+        };
+        let gives_number = self.step.expressions()[1].is_some_and(Expr::is_constant);
+        let shared = self.state.shared.iter().filter(|_| gives_number);
+        let terms = self.state.lopsided.iter().chain(shared).take(MOST_LOOKUPS);
+        let numbers: Vec<Fact> = terms.flat_map(number).collect();
+        if numbers.len() > 1 {
+            numbers
+        } else {
+            Vec::new()
+        }
     }
 
     /// People drop the bold face.
@@ -180,6 +225,7 @@ impl Chooser<'_> {
             let is_compound = !is_term(&equation.left) && !equation.left.is_constant();
             is_compound
                 && !self.step.is_arrow()
+                && self.state.premise.is_none()
                 && !sides.contains(&equation.right)
                 && sides.iter().any(|side| side.contains(&equation.left))
         };
@@ -189,6 +235,13 @@ impl Chooser<'_> {
             .recent(self.step.chain_index)
             .filter(stands_here)
             .take(MOST_RESULTS)
-            .map(Equation::fact)
+            .map(|equation| Fact {
+                is_remote: self
+                    .step
+                    .context
+                    .facts
+                    .is_remote(equation, self.step.chain_index),
+                ..equation.fact()
+            })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::SCREEN_WORK;
 use super::state::State;
-use crate::argument::{Hypothesis, Step};
+use crate::argument::{Hypothesis, Said, Step};
 use crate::core::{Approach, Bound, Expr, Head, Symbol, Trend};
 use crate::elaborate::{Proposition, conventions, is_term};
 use crate::numeric::Budget;
@@ -21,6 +21,9 @@ pub(super) fn choices(
     let scope = &step.chain.scope;
     let is_invariance = step.is_proportion() || state.has(|part| *part.head() == Head::Constant);
     if state.has(Expr::is_order) && scope.trend.is_none() {
+        if let Some(stated) = stated_trend(step, state) {
+            return vec![Proposition::Tends(stated)];
+        }
         let is_plausible = |trend: &Trend| is_plausible(trend, step, state, hypothesis, budget);
         trends(state)
             .filter(is_plausible)
@@ -35,6 +38,22 @@ pub(super) fn choices(
     } else {
         Vec::new()
     }
+}
+
+/// The limit that the step's own sentence names for a letter of its remainder.
+fn stated_trend(step: &Step, state: &State) -> Option<Trend> {
+    let order = order_of(state)?;
+    let mut own = step
+        .context
+        .derivation
+        .remarks_at(step.chain)
+        .filter(|remark| remark.sentence == step.chain.framing.sentence);
+    own.find_map(|remark| match &remark.said {
+        Said::Trend(trend) if order.depends_on(&trend.variable) || order.is_constant() => {
+            Some(trend.clone())
+        }
+        _ => None,
+    })
 }
 
 fn is_on_both_sides(symbol: &Symbol, state: &State) -> bool {

@@ -1,10 +1,13 @@
-//! Looks for a hypothesis under which a note's step holds: facts to apply, another reading, a narrower domain.
+//! Looks for what a note's step follows from: facts to apply, an earlier equation, another reading, and last a guess
+//! that the note leaves room for.
 //!
 //! Each hypothesis is screened at one rough point, and only one that passes is decided in full.
-//! Facts are chosen best first, by how few terms they leave on one side alone.
+//! Facts and premises are chosen best first, by how few terms they leave on one side alone.
 
 mod conditions;
 mod facts;
+mod following;
+mod guesses;
 mod interest;
 mod miss;
 mod state;
@@ -14,14 +17,14 @@ mod variations;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-pub use miss::{Mismatched, Miss};
+pub use miss::{Candidate, Miss, Tried};
 
 use self::state::State;
 use self::trial::Trial;
 use super::Judgement;
-use crate::argument::{Fact, FailedClaim, Hypothesis, Step};
+use crate::argument::{Fact, FailedClaim, Hypothesis, Intent, Step};
 use crate::core::{Domain, Expr, Head, Work};
-use crate::elaborate::{Reading, Unread};
+use crate::elaborate::{Logarithm, Reading, Topic, Unread};
 use crate::numeric::Budget;
 
 /// The work on all screenings of one step, and of one that is likely a definition.
@@ -54,20 +57,24 @@ pub enum Outcome {
 
 pub struct Found {
     pub judgement: Judgement,
-    /// Whether the one fact that it needs says the same as the step.
+    /// Whether the one statement that it needs says the same as the step.
     pub is_restatement: bool,
-    /// The failures without facts that pin a letter to a value, which may hide a slip.
+    /// The failures without a guess, or a value for a letter, that may hide a slip.
     pub doubt: Option<Box<Miss>>,
 }
 
 struct Search<'a> {
     step: &'a Step<'a>,
     depth: Depth,
+    /// The answers that the surroundings of the step have settled.
+    settled: Vec<(Topic, u8)>,
     budget: Budget,
     full_budget: Budget,
     /// The fingerprints of the claims that have been tried.
     tried: FxHashSet<u128>,
     rivals: Vec<FailedClaim>,
+    /// How the last hypothesis that passed its screening failed without its guess about the domain.
+    unguessed: Option<FailedClaim>,
     /// Whether the sets of facts have been tried, and their variations are under way.
     is_varying: bool,
 }
@@ -90,44 +97,86 @@ impl Attempt {
 }
 
 pub fn search(step: &Step, depth: Depth) -> Outcome {
-    let meanings = match step.meanings(&Reading::default()) {
-        Ok(meanings) => meanings,
-        Err(unread) => return Outcome::Unread(unread),
-    };
-    let mut search = Search {
+    search_as(step, depth, Vec::new())
+}
+
+/// The same, with the answers to some ambiguities settled.
+pub fn search_as(step: &Step, depth: Depth, mut settled: Vec<(Topic, u8)>) -> Outcome {
+    if step.chain.framing.has_natural_logarithms {
+        settled.push((Topic::LogarithmBase(Logarithm::Log), 0));
+    }
+    let search = Search {
         step,
         depth,
-        budget: Budget::new(if depth == Depth::Brief {
-            BRIEF_WORK
-        } else {
-            WORK
-        }),
+        settled,
+        budget: Budget::new(0),
         full_budget: Budget::new(FULL_WORK),
         tried: FxHashSet::default(),
         rivals: Vec::new(),
+        unguessed: None,
         is_varying: false,
     };
-    let mut attempts = Vec::new();
-    let written = State::new(
-        meanings
-            .each_ref()
-            .map(|meaning| meaning.branches[0].clone()),
-        Vec::new(),
-        0,
-    );
-    if let Some(judgement) = search.with_facts(written, &mut attempts) {
-        return search.found(judgement, &attempts);
-    }
-    let is_guessed = search.is_spent() || meanings.iter().any(|meaning| meaning.traits.is_guessed);
-    if let Some(judgement) = search.with_variations(&attempts, is_guessed) {
-        return search.found(judgement, &attempts);
-    }
-    attempts.sort_by_key(Attempt::fit);
-    let is_guessed = is_guessed || search.is_spent();
-    Outcome::Missed(Box::new(Miss::new(&attempts, search.rivals, is_guessed)))
+    search.run()
 }
 
 impl Search<'_> {
+    fn run(mut self) -> Outcome {
+        let step = self.step;
+        let meanings = match step.meanings(&self.reading()) {
+            Ok(meanings) => meanings,
+            Err(unread) => return Outcome::Unread(unread),
+        };
+        let written = State::new(
+            meanings
+                .each_ref()
+                .map(|meaning| meaning.branches[0].clone()),
+            Vec::new(),
+            0,
+        );
+        let (mut direct, mut linked) = (Vec::new(), Vec::new());
+        let mut by_facts = self.best_first(vec![written.clone()], &mut direct);
+        // To repeat an identity is to claim it again.
+        by_facts.take_if(|judgement| {
+            step.intent() == Intent::Identity && self.is_restatement(judgement)
+        });
+        // A result that was announced before, as an exercise does, may also follow from the work in between.
+        let is_announced = by_facts
+            .as_ref()
+            .is_some_and(|judgement| self.is_restatement(judgement));
+        if !is_announced && let Some(judgement) = by_facts {
+            return self.found(judgement, &direct);
+        }
+        let (is_cut_short, left) = (self.is_spent(), self.budget.left());
+        if following::may_follow(step)
+            && let Some(judgement) =
+                self.best_first(following::first_states(step, &written), &mut linked)
+        {
+            return self.found(judgement, &[]);
+        }
+        if let Some(restated) = by_facts {
+            return self.found(restated, &direct);
+        }
+        self.budget = Budget::new(left);
+        let is_guessed = is_cut_short || meanings.iter().any(|meaning| meaning.traits.is_guessed);
+        linked.sort_by_key(|attempt| {
+            (
+                attempt.state.premise.as_ref().map(|premise| premise.bond),
+                attempt.fit(),
+            )
+        });
+        if let Some(judgement) = self.with_variations(&direct, linked.first(), is_guessed) {
+            return self.found(judgement, &direct);
+        }
+        direct.sort_by_key(Attempt::fit);
+
+        Outcome::Missed(Box::new(Miss::new(
+            &direct,
+            &linked,
+            self.rivals,
+            is_cut_short,
+        )))
+    }
+
     fn is_spent(&self) -> bool {
         self.budget.left() < 0
     }
@@ -136,16 +185,39 @@ impl Search<'_> {
         self.depth != Depth::Brief
     }
 
-    /// Tries the step as it is written, and then with ever more facts.
-    fn with_facts(&mut self, written: State, attempts: &mut Vec<Attempt>) -> Option<Judgement> {
-        let most_states = if self.is_thorough() {
-            MOST_STATES
+    fn reading(&self) -> Reading {
+        self.settled
+            .iter()
+            .fold(Reading::default(), |reading, (topic, answer)| {
+                reading.with(topic, *answer)
+            })
+    }
+
+    /// Most steps hold among positive values if they hold at all, so they are screened there.
+    fn hypothesis(&self, state: &State) -> Hypothesis {
+        Hypothesis {
+            facts: state.facts.clone(),
+            reading: self.reading(),
+            ..Hypothesis::default()
+        }
+        .within(Domain::Positive)
+    }
+
+    /// Tries the states as they are, and then with ever more facts, on a fresh budget.
+    fn best_first(
+        &mut self,
+        mut frontier: Vec<State>,
+        attempts: &mut Vec<Attempt>,
+    ) -> Option<Judgement> {
+        let (most_states, work) = if self.is_thorough() {
+            (MOST_STATES, WORK)
         } else {
-            MOST_STATES / 2
+            (MOST_STATES / 2, BRIEF_WORK)
         };
-        let (mut frontier, mut seen) = (vec![written], FxHashSet::default());
+        self.budget = Budget::new(work);
+        let mut seen = FxHashSet::default();
         while attempts.len() < most_states {
-            let state = frontier.swap_remove(
+            let state = frontier.remove(
                 frontier
                     .iter()
                     .position_min_by_key(|state| state.badness())?,
@@ -156,7 +228,7 @@ impl Search<'_> {
             let trial = if state.is_hopeless(self.step) {
                 Trial::NotTried
             } else {
-                self.settle(&state, state.hypothesis())
+                self.settle(&state, self.hypothesis(&state))
             };
             if let Trial::Holds(judgement) = trial {
                 return Some(*judgement);
@@ -174,8 +246,13 @@ impl Search<'_> {
     }
 
     /// Varies the hypotheses of the attempts that fit best, and of the step as it is written.
-    fn with_variations(&mut self, attempts: &[Attempt], is_guessed: bool) -> Option<Judgement> {
-        let (written, others) = attempts.split_first()?;
+    fn with_variations(
+        &mut self,
+        direct: &[Attempt],
+        linked: Option<&Attempt>,
+        is_guessed: bool,
+    ) -> Option<Judgement> {
+        let (written, others) = direct.split_first()?;
         let mut ranked: Vec<&Attempt> = others
             .iter()
             .sorted_by_key(|attempt| attempt.fit())
@@ -183,6 +260,8 @@ impl Search<'_> {
         let place = ranked.partition_point(|attempt| attempt.fit() < written.fit());
         ranked.insert(place.min(MOST_VARIED - 1), written);
         ranked.truncate(if self.is_thorough() { MOST_VARIED } else { 1 });
+        ranked
+            .extend(linked.filter(|linked| self.is_thorough() && linked.state.lopsided.is_empty()));
         if self.is_thorough() && is_guessed && ranked[0].state.lopsided.len() < MOST_LOPSIDED {
             self.budget = Budget::new(self.budget.left().max(SCREEN_WORK));
         }
@@ -196,9 +275,17 @@ impl Search<'_> {
         if !is_promising || self.is_spent() {
             return None;
         }
-        for varied in variations::variations(self.step, state, trial.failed()) {
+        let mut variations =
+            variations::variations(self.step, state, &self.hypothesis(state), trial.failed());
+        variations.retain(|varied| {
+            self.settled
+                .iter()
+                .all(|(topic, answer)| varied.reading.answer(topic) == *answer)
+        });
+        for varied in variations {
             // What fails among positive values fails in other domains for the same reason.
-            let is_rival = varied.domain() == Domain::Positive || trial.failed().is_none();
+            let is_rival = state.premise.is_none()
+                && (varied.domain() == Domain::Positive || trial.failed().is_none());
             match self.settle(state, varied) {
                 Trial::Holds(judgement) => return Some(*judgement),
                 Trial::Fails(failed) if is_rival => self.rivals.push(*failed),
@@ -208,9 +295,24 @@ impl Search<'_> {
         None
     }
 
+    fn is_restatement(&self, judgement: &Judgement) -> bool {
+        let (written, hypothesis) = (self.step.expressions(), &judgement.grounds.hypothesis);
+        let repeats = |fact: &Fact| {
+            !fact.is_solved
+                && [fact.head(), fact.value()]
+                    .into_iter()
+                    .all(|side| written.contains(&Some(side)))
+        };
+        hypothesis.link().is_none()
+            && matches!(hypothesis.facts.as_slice(), [only] if repeats(only))
+    }
+
     fn found(&self, judgement: Judgement, attempts: &[Attempt]) -> Outcome {
-        let (written, facts) = (self.step.expressions(), &judgement.grounds.hypothesis.facts);
-        let is_restatement = matches!(facts.as_slice(), [only] if written.contains(&Some(only.head())) && written.contains(&Some(only.value())));
+        let (written, hypothesis) = (self.step.expressions(), &judgement.grounds.hypothesis);
+        let is_restatement = self.is_restatement(&judgement)
+            || hypothesis
+                .link()
+                .is_some_and(|link| link.premise.is_repeated_by(self.step));
         let is_letter = |expr: &Expr| matches!(expr.head(), Head::Symbol(_));
         let pins = |fact: &Fact| {
             let is_on_both_sides = written
@@ -221,29 +323,26 @@ impl Search<'_> {
                 && (fact.value().is_constant() || is_letter(fact.value()))
                 && is_on_both_sides
         };
-        let doubt = facts.iter().any(pins).then(|| {
-            let failures = attempts.iter().filter_map(|attempt| attempt.trial.failed());
-            let rivals = failures
-                .filter(|failed| !failed.hypothesis.facts.iter().any(pins))
-                .cloned()
-                .collect();
-            Box::new(Miss::new(&[], rivals, false))
+        let is_doubtful =
+            hypothesis.facts.iter().any(pins) || (self.is_varying && hypothesis.is_conditional());
+        let unpinned = attempts
+            .iter()
+            .filter(|attempt| !attempt.state.facts.iter().any(pins));
+        let needs_symmetry = self
+            .unguessed
+            .as_ref()
+            .filter(|failed| hypothesis.is_conditional() && failed.has_matrices());
+        let hidden = needs_symmetry.or_else(|| {
+            let failures =
+                unpinned.filter(|attempt| is_doubtful && attempt.trial.failed().is_some());
+            failures.min_by_key(|attempt| attempt.fit())?.trial.failed()
         });
+        let doubt = hidden.map(|failed| Box::new(Miss::behind_guess(failed.clone())));
         Outcome::Holds(Box::new(Found {
             judgement,
             is_restatement,
             doubt,
         }))
-    }
-}
-
-impl State {
-    fn hypothesis(&self) -> Hypothesis {
-        Hypothesis {
-            facts: self.facts.clone(),
-            ..Hypothesis::default()
-        }
-        .within(Domain::Positive)
     }
 }
 

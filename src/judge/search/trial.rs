@@ -1,11 +1,13 @@
 //! Tries one hypothesis.
 
+use itertools::Itertools;
+
 use super::state::State;
-use super::{Depth, FULL_WORK, SCREEN_WORK, Search, interest, posing_work};
+use super::{Depth, SCREEN_WORK, Search, interest, posing_work};
 use crate::argument::{
     Claims, FailedClaim, Hypothesis, Method, Obstacle, Posed, has_comparable_integrands,
 };
-use crate::core::{Domain, Expr, NoValue, Work, fingerprint};
+use crate::core::{NoValue, Work, fingerprint};
 use crate::decide::Decision;
 use crate::judge::Judgement;
 use crate::numeric::Budget;
@@ -14,8 +16,6 @@ use crate::numeric::Budget;
 const LONG_SCREEN_WORK: i64 = 200_000;
 /// What a hypothesis costs before its size counts.
 const READING_WORK: i64 = 300;
-/// The work on showing that a step needs no guess about its domain.
-const GENERAL_WORK: i64 = FULL_WORK / 3;
 
 pub(super) enum Trial {
     Holds(Box<Judgement>),
@@ -28,6 +28,8 @@ pub(super) enum Trial {
 pub(super) enum Hindrance {
     Obstacle(Obstacle),
     NoValue(NoValue),
+    /// It holds under a guess, and fails under a condition that may no longer be in force.
+    OldRemark,
 }
 
 impl Trial {
@@ -47,6 +49,14 @@ impl Trial {
             _ => None,
         }
     }
+
+    pub fn with_old_remark(self, is_old: bool) -> Trial {
+        if is_old {
+            Trial::Hindered(Hindrance::OldRemark)
+        } else {
+            self
+        }
+    }
 }
 
 impl Search<'_> {
@@ -55,26 +65,49 @@ impl Search<'_> {
         if self.is_spent() {
             return Trial::NotTried;
         }
+        if let Some(premise) = &state.premise {
+            return self.settle_against(premise, state, &hypothesis);
+        }
         let choices = interest::choices(self.step, state, &hypothesis, &self.budget);
         if choices.is_empty() && self.step.is_equality() && has_comparable_integrands(&state.sides)
         {
-            match self.attempt(hypothesis.with_method(Method::Integrands)) {
+            match self.attempt(state, hypothesis.with_method(Method::Integrands)) {
                 trial @ Trial::Holds(_) => return trial,
                 Trial::Fails(failed) => self.rivals.push(*failed),
                 Trial::Hindered(_) | Trial::NotTried => {}
             }
         }
-        let mut first = None;
-        for choice in choices {
-            match self.attempt(hypothesis.guessing(choice)) {
-                trial @ Trial::Holds(_) => return trial,
-                trial => first = first.or(Some(trial)),
-            }
+        if choices.is_empty() {
+            return self.attempt(state, hypothesis);
         }
-        first.unwrap_or_else(|| self.attempt(hypothesis))
+        self.attempt_each(
+            state,
+            choices
+                .into_iter()
+                .map(|choice| hypothesis.guessing(choice)),
+        )
     }
 
-    fn attempt(&mut self, hypothesis: Hypothesis) -> Trial {
+    /// The trial that holds, or else the first that was decided.
+    pub(super) fn attempt_each(
+        &mut self,
+        state: &State,
+        hypotheses: impl Iterator<Item = Hypothesis>,
+    ) -> Trial {
+        let mut kept = Trial::NotTried;
+        for hypothesis in hypotheses {
+            match (self.attempt(state, hypothesis), &kept) {
+                (trial @ Trial::Holds(_), _) => return trial,
+                (trial, Trial::NotTried) | (trial @ Trial::Fails(_), Trial::Hindered(_)) => {
+                    kept = trial
+                }
+                _ => {}
+            }
+        }
+        kept
+    }
+
+    fn attempt(&mut self, state: &State, hypothesis: Hypothesis) -> Trial {
         if self.is_spent() {
             return Trial::NotTried;
         }
@@ -90,30 +123,26 @@ impl Search<'_> {
             )
             .is_ok();
         let is_new = self.tried.insert(fingerprint(
-            &claims
-                .each
-                .iter()
-                .map(|posed| &posed.claim)
-                .collect::<Vec<_>>(),
+            &claims.each.iter().map(|posed| &posed.claim).collect_vec(),
         ));
         if !is_affordable || (self.is_varying && !is_new) {
             return Trial::NotTried;
         }
         let (decision, posed) = self.screened(&claims, &hypothesis);
+        if decision.holds() && self.is_vacuous(state, &hypothesis) {
+            return Trial::NotTried;
+        }
         if !decision.holds() || self.depth == Depth::Screening {
             return Trial::of(decision, hypothesis, posed);
         }
-        self.everywhere(&hypothesis, posed).unwrap_or_else(|| {
-            let decider = self.step.context.decider;
-            let (decision, posed) = claims.decide(decider, decider.full, &self.full_budget);
-            Trial::of(decision, hypothesis, posed)
-        })
+        self.with_fewest_guesses(state, hypothesis)
     }
 
     fn screened<'c>(&self, claims: &'c Claims, hypothesis: &Hypothesis) -> (Decision, &'c Posed) {
         let decider = self.step.context.decider;
         let screen = |budget: &Budget| claims.decide(decider, decider.screening(), budget);
-        let is_as_written = hypothesis.facts.is_empty() && !self.is_varying;
+        let is_as_written =
+            hypothesis.facts.is_empty() && hypothesis.link().is_none() && !self.is_varying;
         match self.budget.share(SCREEN_WORK, screen) {
             (Decision::Undecided(NoValue::Exhausted(_)), _)
                 if is_as_written && !self.step.is_lone() =>
@@ -124,24 +153,16 @@ impl Search<'_> {
         }
     }
 
-    /// What holds everywhere needs no guess about the domain.
-    fn everywhere(&self, hypothesis: &Hypothesis, posed: &Posed) -> Option<Trial> {
-        if hypothesis.domain() != Domain::Positive
-            || posed
-                .claim
-                .sides
-                .iter()
-                .any(|side| side.any(Expr::is_infinite_process))
-        {
-            return None;
+    pub(super) fn in_full(&self, hypothesis: &Hypothesis, work: i64) -> Trial {
+        let decider = self.step.context.decider;
+        match self.step.pose(hypothesis) {
+            Ok(claims) => {
+                let (decision, posed) = self
+                    .full_budget
+                    .share(work, |budget| claims.decide(decider, decider.full, budget));
+                Trial::of(decision, hypothesis.clone(), posed)
+            }
+            Err(obstacle) => Trial::Hindered(Hindrance::Obstacle(obstacle)),
         }
-        let (general, decider) = (hypothesis.within(Domain::Any), self.step.context.decider);
-        let claims = self.step.pose(&general).ok()?;
-        let (decision, posed) = self.full_budget.share(GENERAL_WORK, |budget| {
-            claims.decide(decider, decider.full, budget)
-        });
-        decision
-            .holds()
-            .then(|| Trial::of(decision, general, posed))
     }
 }

@@ -1,13 +1,14 @@
 //! The hypotheses one change away from a set of facts: sizes, blanket assumptions, conditions, domains, readings.
 
+use crate::elaborate::units::{Measure, has_unit};
 use itertools::Itertools;
 
-use super::conditions;
 use super::state::State;
+use super::{conditions, guesses};
 use crate::argument::{FailedClaim, Hypothesis, Step};
 use crate::core::{Builtin, Domain, Expr, Head, IndexSet, Purpose, Shape, Symbol};
 use crate::elaborate::{
-    Assumption, Blanket, Proposition, Question, Reading, Topic, conventions, is_moment,
+    Assumption, Blanket, Proposition, Question, Reading, Source, Topic, conventions, is_moment,
 };
 
 /// How many readings one answer away are tried. In a step with few questions, some are varied again.
@@ -22,22 +23,21 @@ const MOST_SIZE_LETTERS: usize = 3;
 pub(super) fn variations(
     step: &Step,
     state: &State,
+    base: &Hypothesis,
     failed: Option<&FailedClaim>,
 ) -> Vec<Hypothesis> {
-    let base = state.hypothesis();
     let mut varied: Vec<Hypothesis> = failed
         .iter()
         .flat_map(|failed| named_sizes(state, failed))
         .map(|sizes| base.with(sizes))
         .collect();
-    varied.extend(
-        blankets(step, state, failed).map(|blanket| base.guessing(Proposition::Blanket(blanket))),
-    );
+
     varied.extend(
         conditions::stated(step, state)
             .into_iter()
             .map(|conditions| base.with(conditions)),
     );
+    varied.extend(blankets(step, state, failed).map(|blanket| base.with([blanket])));
     varied.extend(
         domains(step, state, failed.is_some())
             .into_iter()
@@ -48,10 +48,10 @@ pub(super) fn variations(
     let base = if is_joint {
         base.guessing(Proposition::Blanket(Blanket::Joint))
     } else {
-        base
+        base.clone()
     };
     varied.extend(
-        readings(&step.questions())
+        readings(&base.reading, &step.questions())
             .into_iter()
             .map(|reading| base.with_reading(reading)),
     );
@@ -62,9 +62,9 @@ fn blankets(
     step: &Step,
     state: &State,
     failed: Option<&FailedClaim>,
-) -> impl Iterator<Item = Blanket> {
+) -> impl Iterator<Item = Assumption> {
     let has_moment = state.has(is_moment);
-    let has_parameter = state.has(|part| part.as_symbol().is_some_and(conventions::is_parameter));
+
     let has_square = failed.is_some_and(|failed| {
         failed
             .posed
@@ -78,28 +78,53 @@ fn blankets(
     let both_branch = step
         .meanings(&Reading::default())
         .is_ok_and(|meanings| meanings.iter().all(|meaning| meaning.traits.has_branches));
-    let relevance = [
-        (Blanket::Joint, state.has(Expr::is_probability)),
-        (Blanket::Independent, has_moment),
-        (Blanket::FixedParameters, has_moment && has_parameter),
+    let has_transposed_square =
+        has_square && state.has(|part| *part.head() == Head::Call(Builtin::Transpose));
+    let has_bare_number = step.meanings(&Reading::default()).is_ok_and(|meanings| {
+        meanings
+            .iter()
+            .any(|meaning| meaning.traits.has_bare_number)
+    });
+    let may_lack_units = state.sides.iter().any(has_unit)
+        && (has_bare_number || !state.facts.is_empty() || state.terms().next().is_some());
+    let guessed_if = |is_relevant: bool| is_relevant.then_some(Source::Guessed);
+    let sources = [
+        (Blanket::Joint, guessed_if(state.has(Expr::is_probability))),
+        (
+            Blanket::FixedParameters,
+            guessed_if(has_moment && guesses::may_have_fixed_parameters(step, state)),
+        ),
+        (
+            Blanket::Independent,
+            has_moment
+                .then(|| guesses::independence(step, state))
+                .flatten(),
+        ),
         (
             Blanket::Symmetric,
-            has_square && state.has(|part| *part.head() == Head::Call(Builtin::Transpose)),
+            has_transposed_square
+                .then(|| guesses::symmetry(step, state))
+                .flatten(),
         ),
         (
             Blanket::UpToConstant,
-            step.position > 0 && !step.chain.integrated.is_empty(),
+            guessed_if(step.position > 0 && !step.chain.integrated.is_empty()),
         ),
-        (Blanket::CrossedSigns, both_branch),
+        (Blanket::CrossedSigns, guessed_if(both_branch)),
+        (Blanket::Units(Measure::Labels), guessed_if(may_lack_units)),
+        (Blanket::Units(Measure::InSi), guessed_if(may_lack_units)),
     ];
-    relevance
+    sources
         .into_iter()
-        .filter_map(|(blanket, is_relevant)| is_relevant.then_some(blanket))
+        .filter_map(|(blanket, source)| Some(Proposition::Blanket(blanket).by(source?)))
 }
 
 /// The domains in which the step could fare otherwise than among positive values.
 fn domains(step: &Step, state: &State, has_failed: bool) -> Vec<Domain> {
-    if step.is_inequality() || (has_failed && step.is_arrow()) {
+    if step.is_inequality()
+        || (has_failed && state.premise.is_some())
+        || (has_failed && step.is_arrow())
+    {
         return Vec::new();
     }
     let may_branch = state.has(|part| {
@@ -127,8 +152,8 @@ fn domains(step: &Step, state: &State, has_failed: bool) -> Vec<Domain> {
 }
 
 /// The readings one answer away, those with all calls or slashes flipped, and for short steps two answers away.
-fn readings(questions: &[Question]) -> IndexSet<Reading> {
-    let mut near = Reading::default().neighbours(questions);
+fn readings(base: &Reading, questions: &[Question]) -> IndexSet<Reading> {
+    let mut near = base.neighbours(questions);
     near.truncate(MOST_NEAR_READINGS);
     let varied_again = if questions.len() <= FEW_QUESTIONS {
         MOST_VARIED_AGAIN
@@ -144,7 +169,7 @@ fn readings(questions: &[Question]) -> IndexSet<Reading> {
             .iter()
             .map(|question| &question.topic)
             .filter(|topic| is_alike(topic));
-        topics.fold(Reading::default(), |reading, topic| reading.with(topic, 1))
+        topics.fold(base.clone(), |reading, topic| reading.with(topic, 1))
     };
     let flipped = [
         all_flipped(|topic| matches!(topic, Topic::Call(_))),
@@ -154,7 +179,7 @@ fn readings(questions: &[Question]) -> IndexSet<Reading> {
         .cloned()
         .chain(flipped)
         .chain(further)
-        .filter(|reading| !reading.is_likeliest())
+        .filter(|reading| reading != base)
         .collect()
 }
 

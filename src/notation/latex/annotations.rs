@@ -1,14 +1,15 @@
-//! Finds labels, tags and citations. It is a pass of its own, since they also stand in text that the tree leaves out.
+//! Finds labels, tags, citations and boxes. It is a pass of its own, since they also stand in text that the tree leaves out.
 
 use pest::Parser;
 
 use super::parse::{Grammar, Rule, first_token, span, unbraced};
-use crate::notation::annotation::{Annotation, Content, Label, Reference};
+use crate::notation::Row;
+use crate::notation::annotation::{Annotated, Annotation, Content, Label, Reference};
 use crate::span::Span;
 
 /// The text must be within the parser's limits.
-pub(super) fn annotations(text: &str) -> Vec<Annotation> {
-    let mut annotations = Vec::new();
+pub(super) fn annotated(row: Row, text: &str) -> Annotated {
+    let (mut annotations, mut boxes) = (Vec::new(), Vec::new());
     let (mut end, mut row_start) = (0, 0);
     while let Some(distance) = text[end..].find('\\') {
         let start = end + distance;
@@ -18,6 +19,10 @@ pub(super) fn annotations(text: &str) -> Vec<Annotation> {
             r"\label" => |key| Content::Label(Label::Key(key)),
             r"\tag" => |tag| Content::Label(Label::Tag(tag)),
             r"\eqref" | r"\ref" => Content::Citation,
+            r"\boxed" => {
+                boxes.extend(reference_at(text, start).map(|content| content.span));
+                continue;
+            }
             r"\\" | r"\cr" | r"\newline" => {
                 row_start = end;
                 continue;
@@ -32,7 +37,11 @@ pub(super) fn annotations(text: &str) -> Vec<Annotation> {
             });
         }
     }
-    annotations
+    Annotated {
+        row,
+        annotations,
+        boxes,
+    }
 }
 
 fn reference_at(text: &str, start: usize) -> Option<Reference> {

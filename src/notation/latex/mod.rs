@@ -44,11 +44,10 @@ impl Notation for Latex {
     }
 
     fn parse_annotated(&self, text: &str) -> Annotated {
-        let (row, annotations) = match parse::parse(text) {
-            Ok(row) => (row, annotations::annotations(text)),
-            Err(fault) => (parse::refusal(fault, text), Vec::new()),
-        };
-        Annotated { row, annotations }
+        match parse::parse(text) {
+            Ok(row) => annotations::annotated(row, text),
+            Err(fault) => annotations::annotated(parse::refusal(fault, text), ""),
+        }
     }
 
     fn print(&self, expr: &Expr) -> String {

@@ -356,7 +356,7 @@ impl Printer<'_> {
         let infix = |mark: Mark| format!("({})", args.iter().map(tight).join(self.0.mark(mark)));
         let text = match (builtin, args) {
             (Builtin::Where, [_, value])
-            | (Builtin::Rounded, [value, _])
+            | (Builtin::Rounded | Builtin::Unit, [value, _])
             | (Builtin::ByShape, [_, _, value]) => return self.piece(value),
             (Builtin::Transpose, [matrix]) => {
                 return (tight(matrix) + self.0.mark(Mark::Transpose), Binding::Power);

@@ -21,7 +21,9 @@ impl Printer<'_> {
                 self.glyph('n') + &self.0.subscript(&number.to_string())
             }
             Origin::Auxiliary(Purpose::Bound, _) => self.glyph('k'),
-            Origin::Auxiliary(Purpose::Parameter | Purpose::Place, _) => self.glyph('u'),
+            Origin::Auxiliary(Purpose::Parameter | Purpose::Place | Purpose::Unit, _) => {
+                self.glyph('u')
+            }
             Origin::Auxiliary(Purpose::Length, _) => self.glyph('N'),
             Origin::Auxiliary(Purpose::Factor, _) => self.glyph('c'),
         }

@@ -1,10 +1,13 @@
 //! What a verdict on a note takes for granted.
 
 use super::{name, names};
-use crate::argument::Fact;
-use crate::core::Domain;
-use crate::elaborate::{Blanket, Logarithm, Proposition, Reaching, Reading, Source, Topic};
-use crate::judge::{Continuation, Grounds};
+use crate::argument::{Fact, Link, Operation, Way};
+use crate::core::{Domain, Expr};
+use crate::elaborate::units::Measure;
+use crate::elaborate::{
+    Assumption, Blanket, Logarithm, Proposition, Reaching, Reading, Source, Topic,
+};
+use crate::judge::Grounds;
 use crate::notation::{letter_text, plain};
 
 /// A longer value is left out of its sentence.
@@ -13,36 +16,51 @@ const LONGEST_VALUE: usize = 80;
 pub fn sentences(grounds: &Grounds) -> Vec<String> {
     let hypothesis = &grounds.hypothesis;
     let mut sentences = Vec::new();
-    match grounds.continuation {
-        Some(Continuation::Transformed) => {
-            return vec![
-                "it follows from the equation before it, among positive values".to_owned(),
-            ];
-        }
-        Some(Continuation::Resumed) => {
-            sentences.push("the words stand for the end of the chain before".to_owned())
-        }
-        None => {}
+    if grounds.is_resumed {
+        sentences.push("the words stand for the end of the chain before".to_owned());
     }
+    sentences.extend(hypothesis.link().map(link));
     sentences.extend(hypothesis.facts.iter().map(fact));
     sentences.extend(reading(&hypothesis.reading));
     sentences.extend(
         hypothesis
             .assumptions
             .iter()
-            .filter_map(|assumption| proposition(&assumption.proposition)),
+            .filter_map(|assumption| proposition(assumption)),
     );
-    sentences.extend(domain(hypothesis.domain()).map(str::to_owned));
+    sentences.extend(domain(hypothesis.domain(), grounds.has_matrices).map(str::to_owned));
     sentences
 }
 
-fn fact(fact: &Fact) -> String {
-    let (head, value) = (plain(fact.head()), plain(fact.value()));
-    let value = if value.chars().count() > LONGEST_VALUE {
-        "…"
-    } else {
-        &value
+fn shortened(expr: &Expr) -> String {
+    Some(plain(expr))
+        .filter(|text| text.chars().count() <= LONGEST_VALUE)
+        .unwrap_or_else(|| "…".to_owned())
+}
+
+fn link(link: &Link) -> String {
+    let condition = shortened(&link.premise.condition);
+    let premise = match &link.premise.operation {
+        Operation::None => format!("{condition}, as the note states"),
+        Operation::Differentiated(variable) => format!(
+            "{condition}, the derivative of an earlier equation by {}",
+            name(variable)
+        ),
+        Operation::Coefficients(variable) => format!(
+            "{condition}, from the coefficients of {} in an earlier equation",
+            name(variable)
+        ),
+        Operation::Stationary => format!("{condition}, which sets a derivative to zero"),
     };
+    match &link.way {
+        Way::Substituted(unknown) => format!("{premise}, solved for {}", plain(unknown)),
+        Way::PutBack(unknown) => format!("{premise}, with this {} put in", plain(unknown)),
+        Way::Solutions(_) => premise,
+    }
+}
+
+fn fact(fact: &Fact) -> String {
+    let (head, value) = (plain(fact.head()), shortened(fact.value()));
     match fact.source {
         Source::Guessed => format!("{head} stands for {value}"),
         Source::Convention => format!("{head} = {value}, as is usual"),
@@ -52,9 +70,15 @@ fn fact(fact: &Fact) -> String {
 }
 
 /// `None` for what no search assumes, and for the domain, which comes last.
-fn proposition(proposition: &Proposition) -> Option<String> {
-    Some(match proposition {
-        Proposition::Holds(condition) => format!("{}, as the note states", plain(condition)),
+fn proposition(assumption: &Assumption) -> Option<String> {
+    let stated = if assumption.source == Source::Guessed {
+        ""
+    } else {
+        ", as the note states"
+    };
+    Some(match &assumption.proposition {
+        Proposition::Holds(condition) => plain(condition) + stated,
+        Proposition::Has(matrix, _) => format!("{} is symmetric{stated}", name(matrix)),
         Proposition::IsSize { symbol, .. } => format!("{} is a dimension", name(symbol)),
         Proposition::Varying(symbols) => {
             format!("the variables of interest are {}", names(symbols))
@@ -64,7 +88,7 @@ fn proposition(proposition: &Proposition) -> Option<String> {
             name(&trend.variable),
             plain(&trend.target)
         ),
-        Proposition::Blanket(guess) => blanket(*guess).to_owned(),
+        Proposition::Blanket(guess) => blanket(*guess).to_owned() + stated,
         _ => return None,
     })
 }
@@ -76,16 +100,20 @@ fn blanket(blanket: Blanket) -> &'static str {
         Blanket::FixedParameters => "Greek letters under an expectation are not random",
         Blanket::Symmetric => "the square matrices are symmetric",
         Blanket::UpToConstant => "antiderivatives may differ by a constant",
+        Blanket::Units(Measure::Quantities) => "units are factors",
+        Blanket::Units(Measure::Labels) => "units only label the numbers",
+        Blanket::Units(Measure::InSi) => "numbers without a unit are in SI units",
         Blanket::CrossedSigns => "the upper sign of one ± goes with the lower of the other",
     }
 }
 
-fn domain(domain: Domain) -> Option<&'static str> {
+fn domain(domain: Domain, has_matrices: bool) -> Option<&'static str> {
     Some(match domain {
         Domain::Any => return None,
-        Domain::Positive => {
-            "the letters are positive, and square matrices that are never transposed are positive definite"
+        Domain::Positive if has_matrices => {
+            "numbers are positive, and square matrices that are never transposed are positive definite"
         }
+        Domain::Positive => "the letters are positive",
         Domain::UnitInterval => "the letters lie between 0 and 1",
         Domain::Large => "the letters are large",
         Domain::Whole => "the letters are positive whole numbers",

@@ -1,11 +1,13 @@
 //! The wording of every reason, assumption and piece of advice.
 
 pub mod advice;
+pub mod blocker;
 mod decision;
 pub mod edit;
 pub mod grounds;
 mod obstacle;
 pub mod reason;
+pub mod ruling;
 mod syntax;
 pub mod unread;
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::obstacle::obstacle;
-use super::{BUG, decision, grounds, name, typed, unread};
+use super::{BUG, decision, grounds, typed, unread};
 use crate::argument::{Caveat, Obstacle, Role, Step};
 use crate::judge::Reason;
 use crate::notation::{Fault, Notation, plain};
@@ -16,7 +16,11 @@ pub fn reason(reason: &Reason, step: &Step) -> String {
     match reason {
         Reason::Proved => "algebra shows it for all values that the assumptions allow".into(),
 Reason::Agrees(how) => decision::agreement(*how),
-        Reason::Fails(failed) => decision::failure(&failed.failure),
+        Reason::Fails(failed) => match failed.hypothesis.link() {
+ Some(link) if link.way.is_backward() => "it does not satisfy the equation that it should follow from".into(),
+ Some(_) => "it does not follow from the formula before it".into(),
+ None => decision::failure(&failed.failure),
+},
         Reason::Undecided(why) => decision::no_value(*why),
         Reason::Obstacle(Obstacle::Unread(why)) if derivation.is_note() && why.has_fault(Fault::is_unknown_command) => {
             unread::message(&why.cause, notation) + ": define the macro, or name its file under `macros` in deriv.toml"
@@ -29,7 +33,8 @@ Reason::Agrees(how) => decision::agreement(*how),
         Reason::Restatement => "it restates an earlier formula".into(),
         Reason::Congruence => r"congruences are not understood: write `a \bmod n = b \bmod n`".into(),
         Reason::Malformed(why) => format!("the formula is malformed: {}", unread::message(&why.cause, notation)),
-        Reason::LeftoverVariable(variable) => format!("the left side is integrated over {0}, but the right side still depends on {0}", name(variable)),
+        Reason::NoConsequence => "it was not found to follow from the equations before it: state what it rests on in a formula, or cite that equation".into(),
+Reason::AgainstOldRemark => "it holds only under an assumption that an earlier condition rules out: restate the range of its letters".into(),
         Reason::Untied(terms) => {
             let list = terms.iter().take(MOST_LISTED_TERMS).map(plain).join(", ");
             format!("nothing ties {list} to the other side: state it in a formula, or add a comment `deriv: let ...`")
@@ -44,7 +49,7 @@ fn caveat(caveat: &Caveat, notation: &dyn Notation) -> String {
     match caveat {
         Caveat::IncompleteScope => "it fails as written, but a statement in force could not be read: mend that first".into(),
         Caveat::PartialIndependence => "it may rest on independence that cannot be modelled: name all independent variables in one `assume`".into(),
-        Caveat::MayHaveUnits => "it fails if the upright letters are variables, and units are not understood".into(),
+        Caveat::MayHaveUnits => "it fails as written, but may have units that are not understood".into(),
         Caveat::UncertainSide => "it fails as written, but what stands beside it may restrict it or belong to it: put conditions in an `assume`".into(),
         Caveat::NoVariablesOfInterest(example) => {
             let example = example.as_ref().map_or_else(|| "x".to_owned(), |symbol| typed(symbol, notation));

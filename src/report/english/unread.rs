@@ -140,6 +140,5 @@ pub(super) fn foreign(what: Foreign) -> &'static str {
             "a differential outside an integral or a derivative is not understood"
         }
         Foreign::Increment => "the change in a whole expression is not understood",
-        Foreign::Units => "units are not understood",
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use deriv::{Counterexample, Fix, Problem, Span, Step, Verdict};
+use deriv::{Counterexample, Fix, Problem, Ruling, Span, Step, Verdict};
 
 use super::{CheckedFile, Policy, Status};
 use crate::terminal::counted;
@@ -249,7 +249,14 @@ pub fn explanation(file: &CheckedFile, step: &Step) -> Vec<(&'static str, String
             .map(|sentence| ("assuming", sentence.clone())),
     );
     entries.extend(step.uses.iter().map(|used| ("uses", citation(file, used))));
+    entries.extend(step.tried.iter().map(|tried| ("tried", tried.clone())));
+    entries.extend(
+        step.compared_with
+            .iter()
+            .map(|used| ("compared with", citation(file, used))),
+    );
     entries.push((step.verdict.name(), step.reason.clone()));
+    entries.extend(step.ruling.iter().map(|ruling| ("rule", rule(ruling))));
     entries.extend(
         step.counterexample
             .iter()
@@ -262,6 +269,13 @@ pub fn explanation(file: &CheckedFile, step: &Step) -> Vec<(&'static str, String
             .map(|advice| ("help", advice.to_owned())),
     );
     entries
+}
+
+fn rule(ruling: &Ruling) -> String {
+    match ruling.evidence.as_slice() {
+        [] => ruling.rule.to_owned(),
+        clauses => format!("{}: {}", ruling.rule, clauses.join("; ")),
+    }
 }
 
 fn citation(file: &CheckedFile, used: &deriv::Use) -> String {

@@ -30,6 +30,7 @@ impl Status {
 pub struct Policy {
     pub deny_suspect: bool,
     pub deny_unchecked: bool,
+    pub deny_conditional: bool,
 }
 
 impl Policy {
@@ -38,6 +39,7 @@ impl Policy {
             Verdict::Broken => Status::Broken,
             Verdict::Suspect if self.deny_suspect => Status::Unconfirmed,
             Verdict::Unchecked if self.deny_unchecked || step.declared => Status::Unconfirmed,
+            Verdict::Conditional if self.deny_conditional => Status::Unconfirmed,
             _ => Status::Passed,
         }
     }

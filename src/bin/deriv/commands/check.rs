@@ -27,6 +27,7 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
     let policy = Policy {
         deny_suspect: denies(Deniable::Suspect),
         deny_unchecked: denies(Deniable::Unchecked),
+        deny_conditional: arguments.deny.contains(&Deniable::Conditional),
     };
 
     let files = checked_files(arguments, policy, writes_fixes)?;
@@ -97,14 +98,7 @@ fn checked_files(
                 .as_ref()
                 .map_or_else(|| path.exists(), |index| index.contains(path))
         };
-        baseline.mark(
-            inputs
-                .iter()
-                .map(|input| input.path.as_path())
-                .zip(&mut files)
-                .collect(),
-            exists,
-        );
+        baseline.mark(inputs.iter().zip(&mut files).collect(), exists);
     }
     files.extend(refused);
     Ok(files)

@@ -1,4 +1,4 @@
-//! Finds the steps that already failed at an earlier commit. They are known by their formulas, so they may move.
+//! Compares the steps of files with those at an earlier commit. They are known by their formulas, so they may move.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,10 @@ use anyhow::Result;
 use deriv::{Checker, Format, Options, Project, Source, Step, Verdict};
 use rayon::prelude::*;
 
+use super::regression::{claim, held_before, is_in_doubt};
 use super::{Repository, Snapshot};
 use crate::checked::{CheckedFile, Policy};
+use crate::input::Input;
 
 pub struct Baseline {
     root: PathBuf,
@@ -37,40 +39,54 @@ impl Baseline {
             root,
             snapshot,
             project,
-            options: Options {
-                details: false,
-                plots: false,
-                ..options
-            },
+            options,
             policy,
         })
     }
 
-    /// Marks the old failures of files, given with their absolute paths. `exists` tells which paths are still there.
-    pub fn mark(&self, mut files: Vec<(&Path, &mut CheckedFile)>, exists: impl Fn(&Path) -> bool) {
-        files.retain(|(_, file)| {
-            file.report
-                .steps
-                .iter()
-                .any(|step| self.policy.reports(step))
-        });
+    /// Marks the old failures of files, and raises the alarm for new ones. `exists` tells which paths are still there.
+    pub fn mark(&self, mut files: Vec<(&Input, &mut CheckedFile)>, exists: impl Fn(&Path) -> bool) {
+        files.retain(|(input, file)| self.may_matter(&input.path, file));
         let (kept, added): (Vec<_>, Vec<_>) = files
             .into_iter()
-            .partition(|(path, _)| self.snapshot.contains(path));
-        kept.into_par_iter()
-            .for_each(|(path, file)| self.mark_file(file, &mut self.failures(&[path])));
+            .partition(|(input, _)| self.snapshot.contains(&input.path));
+        kept.into_par_iter().for_each(|(input, file)| {
+            let old = self.steps(&input.path).unwrap_or_default();
+            let held = held_before(&old, &file.report.steps);
+            if !held.is_empty() {
+                *file = input.check(&Checker::new(self.options).with_held_before(held));
+            }
+            self.mark_file(file, &mut self.failures(&old));
+        });
         if !added.is_empty() {
             // A new file may be any vanished one under another name, however much it was edited on the way.
             let notes = self
                 .snapshot
                 .files_under(&self.root)
                 .filter(|path| Format::of(path).is_some());
-            let mut failures =
-                self.failures(&notes.filter(|path| !exists(path)).collect::<Vec<_>>());
+            let vanished: Vec<&Path> = notes.filter(|path| !exists(path)).collect();
+            let old: Vec<Step> = vanished
+                .par_iter()
+                .filter_map(|path| self.steps(path))
+                .flatten_iter()
+                .collect();
+            let mut failures = self.failures(&old);
             for (_, file) in added {
                 self.mark_file(file, &mut failures);
             }
         }
+    }
+
+    /// Whether the earlier text could change what is said of this file.
+    fn may_matter(&self, path: &Path, file: &CheckedFile) -> bool {
+        let steps = &file.report.steps;
+        let is_edited = || {
+            self.snapshot
+                .text(path)
+                .is_ok_and(|old| *old != *file.text.as_str())
+        };
+        steps.iter().any(|step| self.policy.reports(step))
+            || (steps.iter().any(is_in_doubt) && is_edited())
     }
 
     fn mark_file(&self, file: &mut CheckedFile, failures: &mut Failures) {
@@ -92,12 +108,7 @@ impl Baseline {
         }
     }
 
-    fn failures(&self, paths: &[&Path]) -> Failures {
-        let steps: Vec<Step> = paths
-            .par_iter()
-            .filter_map(|path| self.steps(path))
-            .flatten_iter()
-            .collect();
+    fn failures(&self, steps: &[Step]) -> Failures {
         let mut failures = Failures::new();
         for step in steps.iter().filter(|step| self.policy.reports(step)) {
             *failures.entry((claim(step), step.verdict)).or_default() += 1;
@@ -116,23 +127,15 @@ impl Baseline {
             CheckedFile::check(
                 path,
                 &source,
-                &Checker::new(self.options),
+                &Checker::new(Options {
+                    details: false,
+                    plots: false,
+                    ..self.options
+                }),
                 &AtomicBool::new(false),
             )?
             .report
             .steps,
         )
     }
-}
-
-/// What a step says, apart from its spacing and alignment.
-fn claim(step: &Step) -> String {
-    let formula = format!(
-        "{}\0{}\0{}",
-        step.left.latex, step.relation, step.right.latex
-    );
-    formula.replace(r"\\", "").replace(
-        |character: char| character.is_whitespace() || character == '&',
-        "",
-    )
 }

@@ -1,6 +1,7 @@
 //! What deriv asks of git, which it runs only for `--staged`, `--since` and `hook`.
 
 mod baseline;
+mod regression;
 mod snapshot;
 mod staged;
 

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Run, Snippets, short, summary};
+use super::{Run, Snippets, coverage, short, summary};
 use crate::checked::Diagnostic;
+use crate::terminal::printable;
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let snippets = Snippets::for_stdout();
@@ -17,6 +18,9 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         for diagnostic in run.diagnostics(file) {
             writeln!(out, "{}\n", snippets.diagnostic(file, &diagnostic))?;
         }
+    }
+    for line in coverage::lines(run.files) {
+        writeln!(out, "{}", printable(&line))?;
     }
     writeln!(out, "{}", summary(run.files))
 }

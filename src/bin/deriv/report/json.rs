@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use deriv::{Problem, Span, Step};
+use deriv::{Problem, Span, Step, Use};
 use serde::{Serialize, Serializer};
 
 use super::{Run, write_json};
@@ -75,6 +75,10 @@ struct StepRecord<'a> {
     assuming: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     uses: Vec<UseRecord<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    compared_with: Vec<UseRecord<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'static str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     echoes_previous: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -160,6 +164,15 @@ fn problem_records<'a>(file: &CheckedFile, problems: &'a [Problem]) -> Vec<Probl
     problems.iter().map(record).collect()
 }
 
+fn use_records<'a>(file: &CheckedFile, uses: &'a [Use]) -> Vec<UseRecord<'a>> {
+    let record = |used: &'a Use| UseRecord {
+        role: used.role.name(),
+        location: used.span.map(|span| location(file, span)),
+        label: used.label.as_deref(),
+    };
+    uses.iter().map(record).collect()
+}
+
 fn step_record<'a>(file: &'a CheckedFile, index: usize, step: &'a Step) -> StepRecord<'a> {
     let difference = |&span: &Span| DifferenceRecord {
         location: location(file, span),
@@ -189,15 +202,9 @@ fn step_record<'a>(file: &'a CheckedFile, index: usize, step: &'a Step) -> StepR
             is_only: fix.is_only,
         }),
         assuming: &step.assuming,
-        uses: step
-            .uses
-            .iter()
-            .map(|used| UseRecord {
-                role: used.role.name(),
-                location: used.span.map(|span| location(file, span)),
-                label: used.label.as_deref(),
-            })
-            .collect(),
+        uses: use_records(file, &step.uses),
+        compared_with: use_records(file, &step.compared_with),
+        rule: step.ruling.as_ref().map(|ruling| ruling.rule),
         echoes_previous: step.echoes_previous,
         preexisting: file.preexisting.contains(&index),
     }

@@ -1,5 +1,6 @@
 //! The output formats. To add one, write its module and give it a variant and an arm below.
 
+mod coverage;
 mod github;
 mod html;
 mod human;
@@ -62,9 +63,10 @@ pub struct Run<'a> {
 }
 
 /// The verdicts in the order of the summary, each with its word there.
-const TALLIES: [(Verdict, &str); 6] = [
+const TALLIES: [(Verdict, &str); 7] = [
     (Verdict::Proved, "proved"),
     (Verdict::Agrees, "agree"),
+    (Verdict::Conditional, "conditional"),
     (Verdict::Broken, "broken"),
     (Verdict::Suspect, "suspect"),
     (Verdict::Unchecked, "unchecked"),

@@ -11,13 +11,17 @@ use super::{Run, write_json};
 use crate::checked::{CheckedFile, Diagnostic, Selection, Unit};
 
 /// Each kind of diagnostic, with its description.
-const RULES: [(&str, &str); 5] = [
+const RULES: [(&str, &str); 6] = [
     ("broken", "A step is false."),
     (
         "suspect",
         "A step seems false, though something unstated could explain it.",
     ),
     ("unchecked", "A step could not be decided."),
+    (
+        "conditional",
+        "A step holds only under an assumption that the note does not give.",
+    ),
     ("error", "A file or a formula could not be read."),
     ("warning", "The text has a flaw that changes no verdict."),
 ];

@@ -204,6 +204,7 @@ fn mark(verdict: Verdict) -> char {
     match verdict {
         Verdict::Proved => '✓',
         Verdict::Agrees => '≈',
+        Verdict::Conditional => '◐',
         Verdict::Broken => '✗',
         Verdict::Suspect => '!',
         Verdict::Unchecked => '?',

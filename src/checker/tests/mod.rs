@@ -1,5 +1,7 @@
 //! Laws that hold of the whole checker.
 
+mod notes;
+
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;

@@ -1,0 +1,309 @@
+//! One failure of a step, and which features it has.
+
+use itertools::Itertools;
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::FxHashMap;
+
+use super::{Feature, Trouble, excuse, habit, layout};
+use crate::argument::{Bond, Fact, Intent, Link, Operation, Step};
+use crate::core::{Builtin, Expr, Goal, Head, IndexSet, Symbol};
+use crate::elaborate::{Blanket, Proposition, Reading, Source, conventions, is_moment, is_term};
+use crate::judge::search::Candidate;
+use crate::prose::Mood;
+use crate::repair::{Discrepancy, Edit, Mends, Reach};
+
+/// With more letters on one side alone, the sides are about different things.
+const MOST_STRAY_LETTERS: usize = 2;
+/// A side of fewer nodes is a few letters, which almost any edit turns into the other side.
+const LEAST_TELLING_NODES: u32 = 8;
+
+pub(super) struct Case<'a> {
+    trouble: &'a Trouble<'a>,
+    candidate: &'a Candidate,
+    known: RefCell<FxHashMap<Feature, bool>>,
+    typo: OnceCell<Option<Edit>>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(trouble: &'a Trouble<'a>, candidate: &'a Candidate) -> Case<'a> {
+        Case {
+            trouble,
+            candidate,
+            known: RefCell::default(),
+            typo: OnceCell::new(),
+        }
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        let known = self.known.borrow().get(&feature).copied();
+        known.unwrap_or_else(|| {
+            let found = self.find(feature);
+            self.known.borrow_mut().insert(feature, found);
+            found
+        })
+    }
+
+    fn find(&self, feature: Feature) -> bool {
+        let (trouble, candidate) = (self.trouble, self.candidate);
+        let (situation, around) = (trouble.situation, trouble.neighbourhood);
+        let (step, failed) = (situation.step(), &candidate.failed);
+        let (chain, facts) = (step.chain, &failed.hypothesis.facts);
+        let is_link = |test: &dyn Fn(&Link) -> bool| failed.hypothesis.link().is_some_and(test);
+        match feature {
+            Feature::Display => chain.is_display,
+            Feature::Row => step.intent() == Intent::Row,
+            Feature::Identity => step.intent() == Intent::Identity,
+            Feature::Arrow => step.is_arrow(),
+            Feature::Inequality => step.is_inequality(),
+            Feature::Lone => step.is_lone(),
+            Feature::Quoted => chain.framing.is_denied || chain.framing.is_asked,
+            Feature::Strange => chain.framing.is_strange || layout::has_impulse(step),
+            Feature::Restricted => chain.framing.is_restricted,
+            Feature::Posed => matches!(chain.mood, Mood::Posed | Mood::Defined) && !chain.is_boxed,
+            Feature::Concluded => chain.is_concluded(),
+            Feature::Anchored => {
+                (chain.is_boxed && is_link(&|link| link.premise.bond <= Bond::Previous))
+                    || self.has(Feature::Cited)
+            }
+            Feature::General => is_said_to_be_general(step),
+            Feature::HeldBefore => trouble.held_before,
+            Feature::HoldsByGuess => situation.verdicts[situation.position].is_confirmed(),
+            Feature::OddOneOut => trouble.is_bypassed,
+            Feature::NeighbourHolds => situation.has_confirmed_neighbour(),
+            Feature::Solved => around.is_solved(chain.statement),
+            Feature::Carried => around.rests_on_slip(&failed.hypothesis),
+            Feature::Unclear => {
+                (step.position == 0 && step.context.derivation.may_continue_row(step.chain_index))
+                    || step.is_uncertain()
+                    || failed.posed.caveat.is_some()
+            }
+            Feature::Hindered => trouble.miss.is_hindered(),
+            Feature::Rival => {
+                candidate.is_rival
+                    || !failed.hypothesis.reading.is_likeliest()
+                    || guesses_pattern(step)
+            }
+            Feature::BestFit => candidate.is_best_fit,
+            Feature::Linked => is_link(&|_| true),
+            Feature::Cited => is_link(&|link| link.premise.bond == Bond::Cited),
+            Feature::Above => is_link(&|link| link.premise.bond == Bond::Above),
+            Feature::Adjacent => is_link(&|link| link.premise.bond <= Bond::Previous),
+            Feature::InWorking => is_link(&|link| {
+                [link.premise.statement, chain.statement]
+                    .into_iter()
+                    .any(|row| around.is_in_working(row))
+            }),
+            Feature::System => {
+                is_link(&|link| around.are_used_together(link.premise.statement, chain.statement))
+            }
+            Feature::Transformed => is_link(&|link| {
+                !matches!(
+                    link.premise.operation,
+                    Operation::None | Operation::Stationary
+                )
+            }),
+            Feature::Renaming => self
+                .repeated_subject()
+                .is_some_and(|subject| is_term(subject) && !subject.is_derivative()),
+            Feature::SecondValue => self.repeated_subject().is_some_and(Expr::is_derivative),
+            Feature::NamesFunction => layout::may_define_function(step),
+            Feature::GivesNumber => gives_number(step),
+            Feature::Incomplete => trouble.miss.is_incomplete,
+            Feature::Moments => step
+                .expressions()
+                .iter()
+                .flatten()
+                .any(|side| side.any(is_moment)),
+            Feature::HoldsInPart => excuse::holds_in_part(failed),
+            Feature::SolvedForm => is_link(&|_| {
+                let [premise, goal] = &candidate.compared;
+                let is_new_subject = |subject: &Expr| {
+                    is_term(subject)
+                        && premise.contains(subject)
+                        && !premise.args().contains(subject)
+                };
+                matches!(goal.args(), [subject, value] if is_new_subject(subject) && !value.contains(subject))
+            }),
+            Feature::Algebraic => {
+                step.is_equality()
+                    && !candidate
+                        .compared
+                        .iter()
+                        .any(|side| side.any(may_need_conditions))
+            }
+            Feature::HiddenDependence => may_hide_dependence(&candidate.compared),
+            Feature::Joint => {
+                failed.hypothesis.assumptions.iter().any(|assumption| {
+                    assumption.proposition == Proposition::Blanket(Blanket::Joint)
+                })
+            }
+            Feature::SimpleRatio => Discrepancy::of(&failed.posed).ratio.is_some(),
+            Feature::SameSymbols => candidate.lopsided.is_empty(),
+            Feature::FewStrays => candidate.lopsided_letters() <= MOST_STRAY_LETTERS,
+            Feature::Facts => facts.iter().any(|fact| fact.source != Source::Convention),
+            Feature::FarFact => {
+                facts.iter().any(|fact| fact.is_remote)
+                    || is_link(&|link| link.premise.bond == Bond::Remote)
+            }
+            Feature::ShakyFact => {
+                facts.iter().any(|fact| {
+                    !fact.is_definition()
+                        || (is_number(fact) && (fact.is_remote || !gives_number(step)))
+                }) || self.rests_on_ambiguous_formula()
+            }
+            Feature::Arithmetic => failed.is_arithmetic(),
+            Feature::Long => candidate
+                .compared
+                .iter()
+                .all(|side| side.size() >= LEAST_TELLING_NODES),
+            Feature::Matrices => failed.has_matrices(),
+            Feature::Opaque => {
+                let [left, right] = candidate.compared.each_ref().map(opaque_parts);
+                left != right
+            }
+            Feature::Remainder => matches!(failed.posed.claim.goal, Goal::Asymptotic(..)),
+            Feature::LeftoverVariable => layout::keeps_variable_of_integration(step),
+            Feature::OwnConditions => layout::has_own_conditions(step),
+            Feature::ChainOfNames => layout::is_chain_of_names(step),
+            Feature::ArbitraryConstant => excuse::has_arbitrary_constant(step),
+            Feature::LooseNumbers => habit::explains(step, failed),
+
+            Feature::SimpleRelation => excuse::holds_under_simple_relation(failed),
+            Feature::Expansion => excuse::is_expansion(failed),
+            Feature::OneWay => excuse::holds_one_way(step, failed),
+            Feature::Proportional => excuse::is_merely_proportional(step, failed),
+            Feature::Typo => self.typo().is_some(),
+            Feature::PenSlip => self.typo().is_some_and(Edit::is_slip_of_the_pen),
+        }
+    }
+
+    /// The left side that the step shares with its premise.
+    fn repeated_subject(&self) -> Option<&Expr> {
+        let subject = self
+            .candidate
+            .failed
+            .hypothesis
+            .link()?
+            .premise
+            .condition
+            .args()
+            .first();
+        subject.filter(|_| subject == self.trouble.situation.step().expressions()[0])
+    }
+
+    /// An earlier formula is read in its likeliest way alone.
+    fn rests_on_ambiguous_formula(&self) -> bool {
+        let step = self.trouble.situation.step();
+        let is_used = |statement| {
+            self.candidate
+                .failed
+                .hypothesis
+                .sources()
+                .contains(&Source::Stated(statement))
+        };
+        let mut used = step
+            .context
+            .facts
+            .recent(step.chain_index)
+            .filter(|equation| is_used(equation.statement));
+        used.any(|equation| step.context.derivation.is_ambiguous(equation.chain))
+    }
+
+    /// The likeliest edit that mends the step, unless it would have mended almost any.
+    fn typo(&self) -> Option<&Edit> {
+        let find = || {
+            let (situation, failed) = (self.trouble.situation, &self.candidate.failed);
+            let mend = Mends::new(
+                situation,
+                failed,
+                &Discrepancy::of(&failed.posed),
+                Reach::SMALL_EDITS,
+            )
+            .next()?;
+            let is_self_contained = !self.has(Feature::Facts)
+                || self.has(Feature::Cited)
+                || mend.edit.is_slip_of_the_pen();
+            let is_beyond_chance =
+                self.has(Feature::Long) && is_self_contained && !self.has(Feature::Renaming);
+            let is_telling = is_beyond_chance || !mend.changes_letters(situation.step());
+            let is_chance = mend.edit.is_computed() || mend.makes_copy(situation.step(), failed);
+            (is_telling && !is_chance).then_some(mend.edit)
+        };
+        self.typo.get_or_init(find).as_ref()
+    }
+}
+
+fn guesses_pattern(step: &Step) -> bool {
+    step.meanings(&Reading::default())
+        .is_ok_and(|meanings| meanings.iter().any(|meaning| meaning.traits.is_guessed))
+}
+
+/// Unknown functions, processes and branches are where what the prose says of ranges and properties matters.
+fn may_need_conditions(part: &Expr) -> bool {
+    let is_process = part.head().bound_variable().is_some() && !matches!(part.head(), Head::Sum(_));
+    let is_logarithm = *part.head() == Head::Call(Builtin::Ln);
+    is_process
+        || part.is_infinite_process()
+        || part.is_piecewise()
+        || (part.may_branch(false) && !is_logarithm)
+        || matches!(
+            part.head(),
+            Head::Apply(..) | Head::Derivative | Head::Antiderivative(_)
+        )
+}
+
+fn gives_number(step: &Step) -> bool {
+    step.expressions()[1].is_some_and(Expr::is_constant)
+}
+
+/// Whether something is differentiated or integrated that does not show the variable, or that varies elsewhere.
+fn may_hide_dependence(sides: &[Expr; 2]) -> bool {
+    let has = |test: &dyn Fn(&Expr) -> bool| sides.iter().any(|side| side.any(test));
+    let varies = |symbol: &Symbol| {
+        conventions::unprimed(symbol).is_some()
+            || has(&|part| {
+                part.is_derivative()
+                    && part.args().first().and_then(Expr::as_symbol) == Some(symbol)
+            })
+    };
+    has(&|part| match part.parts() {
+        (Head::Derivative, [body, variable, _]) => {
+            !body.contains(variable) || body.free_symbols().iter().any(varies)
+        }
+        (Head::Integral(variable) | Head::Antiderivative(variable), [body, ..]) => {
+            !body.depends_on(variable) && !body.is_constant()
+        }
+        _ => false,
+    })
+}
+
+fn is_number(fact: &Fact) -> bool {
+    fact.value().is_constant() && fact.head().as_symbol().is_some()
+}
+
+/// Whether it is said to hold for all values, or for all in a range that stands beside it.
+fn is_said_to_be_general(step: &Step) -> bool {
+    let framing = &step.chain.framing;
+    let mut remarks = step.context.derivation.remarks_at(step.chain);
+    framing.is_general || remarks.any(|remark| remark.sentence + 1 >= framing.sentence)
+}
+
+fn opaque_parts(side: &Expr) -> IndexSet<Expr> {
+    let is_opaque = |part: &Expr| {
+        let is_of_unknown = matches!(part.parts(), (Head::Derivative, [body, ..]) if is_term(body));
+        matches!(part.head(), Head::Apply(..))
+            || is_of_unknown
+            || is_moment(part)
+            || part.is_probability()
+    };
+    let mut parts: IndexSet<Expr> = side.find(is_opaque).into_iter().collect();
+    // Under a sum, the name of an index means nothing.
+    side.visit(&mut |part| {
+        if part.is_indexed() {
+            parts.insert(part.clone());
+        }
+        part.head().bound_variable().is_none()
+    });
+    parts
+}

@@ -1,0 +1,92 @@
+//! What can be said of one failure of a step, for a slip or against one.
+
+/// They are listed by what it costs to find them, and a rule asks for the cheapest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Feature {
+    Display,
+    Row,
+    Identity,
+    Arrow,
+    Inequality,
+    Lone,
+    /// It is asked about, quoted as a mistake, or leads to a contradiction.
+    Quoted,
+    Strange,
+    Restricted,
+    Posed,
+    /// The prose derives it, it cites an equation, or it is boxed.
+    Concluded,
+
+    General,
+    HeldBefore,
+    HoldsByGuess,
+    OddOneOut,
+    NeighbourHolds,
+    /// A later equation is worked out from it.
+    Solved,
+    /// It fails by a statement that is itself flagged.
+    Carried,
+    Unclear,
+    /// The hypothesis that fits best could not be decided.
+    Hindered,
+    /// It fails under a rarer reading or assumption.
+    Rival,
+    BestFit,
+    Linked,
+    Cited,
+    Above,
+    /// It cites its premise, or is the boxed result of the equation before it.
+    Anchored,
+    /// Its premise is cited, the row above, or the last equation about its terms.
+    Adjacent,
+    /// It or its premise is one of several rows that follow from each other.
+    InWorking,
+    /// A later step needs both it and its premise.
+    System,
+    Transformed,
+    /// Its premise gives the same name another formula.
+    Renaming,
+    /// Its premise gives the same derivative another formula.
+    SecondValue,
+    NamesFunction,
+    GivesNumber,
+    /// Some hypothesis that could have confirmed it was not decided.
+    Incomplete,
+    /// It gives an unknown that its premise is not solved for.
+    SolvedForm,
+    SameSymbols,
+    FewStrays,
+    Facts,
+    FarFact,
+    /// A fact was solved for, or is a number that may belong to one example.
+    ShakyFact,
+    Arithmetic,
+    /// It is an equality without unknown functions, calculus or branches.
+    Algebraic,
+    Long,
+    Matrices,
+    Moments,
+    /// It fails although its probabilities come from one joint distribution.
+    Joint,
+    /// Unknown functions, derivatives or moments stand on one side alone, so a law may relate them.
+    Opaque,
+    /// It differentiates or integrates letters that may depend on the variable without showing it.
+    HiddenDependence,
+    Remainder,
+    LeftoverVariable,
+    OwnConditions,
+    ChainOfNames,
+    ArbitraryConstant,
+    LooseNumbers,
+
+    SimpleRelation,
+    HoldsInPart,
+    Expansion,
+    SimpleRatio,
+    OneWay,
+    Proportional,
+    /// One likely edit mends it, and would hardly do so by chance.
+    Typo,
+    /// That edit changes one sign or number.
+    PenSlip,
+}

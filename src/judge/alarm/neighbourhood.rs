@@ -1,0 +1,92 @@
+//! What the confirmed steps of a derivation show about its other steps.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::argument::{Bond, Hypothesis, Step, previous_equation};
+use crate::elaborate::{Source, StatementId};
+use crate::judge::standing::Standing;
+
+#[derive(Default)]
+pub(in crate::judge) struct Neighbourhood {
+    /// For each statement, the confirmed steps that rest on it, by number.
+    users: FxHashMap<StatementId, Vec<usize>>,
+    /// The statements that a later equation was worked out from.
+    solved: FxHashSet<StatementId>,
+    /// The rows that follow from the row above them, and those that the row below follows from.
+    working: FxHashSet<StatementId>,
+    /// The statements with a flagged step, once those are known.
+    pub flagged: FxHashSet<StatementId>,
+}
+
+impl Neighbourhood {
+    pub fn of(chains: &[Vec<Step>], standings: &[Vec<Standing>]) -> Neighbourhood {
+        let mut neighbourhood = Neighbourhood::default();
+        let all = chains.iter().flatten().zip(standings.iter().flatten());
+        for (number, (step, standing)) in all
+            .enumerate()
+            .filter(|(_, (_, standing))| standing.judgement.verdict.is_confirmed())
+        {
+            let grounds = &standing.judgement.grounds;
+            for statement in grounds
+                .sources
+                .iter()
+                .filter_map(|source| source.statement())
+            {
+                neighbourhood
+                    .users
+                    .entry(statement)
+                    .or_default()
+                    .push(number);
+            }
+            let solved = grounds
+                .hypothesis
+                .facts
+                .iter()
+                .filter(|fact| fact.is_solved);
+            neighbourhood
+                .solved
+                .extend(solved.filter_map(|fact| fact.source.statement()));
+            let link = grounds.hypothesis.link();
+            neighbourhood
+                .solved
+                .extend(link.map(|link| link.premise.statement));
+            let previous = link
+                .filter(|link| link.premise.bond == Bond::Above)
+                .map(|link| link.premise.statement);
+            let above =
+                row_above(step).filter(|row| grounds.sources.contains(&Source::Stated(*row)));
+            if let Some(row) = previous.or(above) {
+                neighbourhood.working.extend([row, step.chain.statement]);
+            }
+        }
+        neighbourhood
+    }
+
+    pub fn is_solved(&self, statement: StatementId) -> bool {
+        self.solved.contains(&statement)
+    }
+
+    pub fn is_in_working(&self, statement: StatementId) -> bool {
+        self.working.contains(&statement)
+    }
+
+    /// Whether some step needs both statements, as it does two equations of a system.
+    pub fn are_used_together(&self, one: StatementId, other: StatementId) -> bool {
+        let both = self.users.get(&one).zip(self.users.get(&other));
+        both.is_some_and(|(ones, others)| {
+            ones.iter().any(|user| others.binary_search(user).is_ok())
+        })
+    }
+
+    pub fn rests_on_slip(&self, hypothesis: &Hypothesis) -> bool {
+        let mut statements = hypothesis.sources().filter_map(|source| source.statement());
+        statements.any(|statement| self.flagged.contains(&statement))
+    }
+}
+
+/// The equation above a lone one in the same display.
+fn row_above(step: &Step) -> Option<StatementId> {
+    let chains = &step.context.derivation.chains;
+    let above = &chains[previous_equation(chains, step.chain_index)?];
+    (step.is_lone() && above.formula == step.chain.formula).then_some(above.statement)
+}
