@@ -139,7 +139,11 @@ impl Unread {
 
     /// Whether the text is not well-formed, as opposed to not understood.
     pub fn is_syntax_error(&self) -> bool {
-        matches!(self.cause, Cause::Fault(_) | Cause::Malformed(_))
+        match self.cause {
+            Cause::Fault(Fault::Declined { .. }) => false,
+            Cause::Fault(_) | Cause::Malformed(_) => true,
+            _ => false,
+        }
     }
 }
 

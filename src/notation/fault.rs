@@ -10,6 +10,11 @@ pub enum Fault {
     UnknownCommand {
         command: Arc<str>,
     },
+    /// A standard command that has no meaning here. `typed` has its arguments too.
+    Declined {
+        command: Arc<str>,
+        typed: Arc<str>,
+    },
     UnknownCharacter {
         character: char,
     },

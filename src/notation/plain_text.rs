@@ -54,7 +54,7 @@ fn push_core(text: &mut String, kind: &Kind) {
     match kind {
         Kind::Number(numeral) => *text += numeral.as_str(),
         Kind::Letter { letter, .. } => push_letter(text, *letter),
-        Kind::Word(words) | Kind::Text(words) => *text += words,
+        Kind::Word(words) | Kind::Text(words) | Kind::Unit(words) => *text += words,
         Kind::Operator(operator) => *text += operator.glyphs(),
         Kind::Relation(relation) => text.push(relation.glyph()),
         Kind::Arrow(arrow) => text.push(arrow.glyph()),
@@ -76,6 +76,7 @@ fn push_core(text: &mut String, kind: &Kind) {
         Kind::Accent(accent, row) => {
             *text += &format!("{}{}", operand(row), combining_mark(*accent))
         }
+        Kind::Cancelled(row) => *text += &operand(row),
         Kind::Grid(grid) => *text += &format!("⟦{}⟧", grid_text(grid)),
         Kind::Cases(grid) => *text += &format!("⦃{}⦄", grid_text(grid)),
         Kind::Fence(bracket, facing) => *text += fence_text(*bracket, *facing),
@@ -97,6 +98,7 @@ fn push_core(text: &mut String, kind: &Kind) {
 fn push_fault(text: &mut String, fault: &Fault) {
     match fault {
         Fault::UnknownCommand { command } => *text += command,
+        Fault::Declined { typed, .. } => *text += typed,
         Fault::UnknownCharacter { character } => text.push(*character),
         Fault::Unclosed(bracket) => *text += fence_text(*bracket, Facing::Opens),
         Fault::ClosesNothing(bracket) => *text += fence_text(*bracket, Facing::Closes),

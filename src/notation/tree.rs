@@ -35,6 +35,8 @@ pub enum Kind {
     Word(Arc<str>),
     /// Prose.
     Text(Arc<str>),
+    /// The symbol of what the author marks as a unit.
+    Unit(Arc<str>),
     Operator(Operator),
     Relation(Relation),
     Arrow(Arrow),
@@ -45,6 +47,8 @@ pub enum Kind {
     Root(Option<Row>, Row),
     /// An accent over more than a letter.
     Accent(Accent, Row),
+    /// What is struck out with an arrow to another value.
+    Cancelled(Row),
     Grid(Vec<Vec<Row>>),
     Cases(Vec<Vec<Row>>),
     /// A bracket or bar before pairing. Afterwards only bars remain: separators and evaluation bars.
@@ -73,6 +77,11 @@ impl Kind {
             letter,
             is_upright: false,
         }
+    }
+
+    /// One operand that has no brackets on the page.
+    pub fn invisible_group(row: Row) -> Kind {
+        Kind::Group(Bracket::Invisible, Bracket::Invisible, row)
     }
 
     /// Whether it is a relation sign or an arrow that makes a step.
@@ -122,6 +131,10 @@ impl Node {
                 ..
             }
         )
+    }
+
+    pub fn is_unit(&self) -> bool {
+        matches!(self.kind, Kind::Unit(_))
     }
 
     pub fn numeral(&self) -> Option<&Numeral> {
@@ -189,7 +202,9 @@ impl Node {
     /// The rows inside, scripts last.
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         let (first, second, grid): (_, _, &[Vec<Row>]) = match &self.kind {
-            Kind::Group(_, _, row) | Kind::Accent(_, row) => (Some(row), None, &[]),
+            Kind::Group(_, _, row) | Kind::Accent(_, row) | Kind::Cancelled(row) => {
+                (Some(row), None, &[])
+            }
             Kind::Fraction(top, bottom) | Kind::Binomial(top, bottom) => {
                 (Some(top), Some(bottom), &[])
             }
@@ -207,7 +222,9 @@ impl Node {
 
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut Row> {
         let (first, second, grid): (_, _, &mut [Vec<Row>]) = match &mut self.kind {
-            Kind::Group(_, _, row) | Kind::Accent(_, row) => (Some(row), None, &mut []),
+            Kind::Group(_, _, row) | Kind::Accent(_, row) | Kind::Cancelled(row) => {
+                (Some(row), None, &mut [])
+            }
             Kind::Fraction(top, bottom) | Kind::Binomial(top, bottom) => {
                 (Some(top), Some(bottom), &mut [])
             }

@@ -23,6 +23,9 @@ pub const VARIADIC: &[(&str, Reader)] = &[
     ("\\vu", |input| groups(input, &[r"\hat{\mathbf{#1}}"])),
     ("\\comm", |input| pair(input, r"\left[ #1, #2 \right]")),
     ("\\acomm", |input| pair(input, r"\left\{ #1, #2 \right\}")),
+    ("\\pb", |input| pair(input, r"\left\{ #1, #2 \right\}")),
+    ("\\fderivative", |input| derivative(input, "\\delta", false)),
+    ("\\smallmatrixquantity", matrix),
     ("\\bra", bra),
     ("\\ket", |input| {
         groups(input, &[r"\left| #1 \right\rangle"])
@@ -51,6 +54,7 @@ fn groups<'a>(input: &mut Arguments<'_, 'a>, bodies: &[&'static str]) -> Option<
 }
 
 fn pair<'a>(input: &mut Arguments<'_, 'a>, body: &'static str) -> Option<Call<'a>> {
+    input.eat("*");
     input.eat("*");
     Some((body, vec![input.required()?, input.required()?]))
 }
@@ -115,7 +119,10 @@ fn delimited<'a>(
 fn quantity<'a>(input: &mut Arguments<'_, 'a>) -> Option<Call<'a>> {
     // With two groups this is the number and unit of the `siunitx` package.
     if input
-        .attempt(|input| input.group().and_then(|_| input.group()))
+        .attempt(|input| {
+            input.optional();
+            input.group().and_then(|_| input.group())
+        })
         .is_some()
     {
         return None;

@@ -28,6 +28,12 @@ impl Reader<'_> {
             }
             Kind::Group(open, _, row) => self.group(*open, row, node, rest)?,
             Kind::Number(numeral) => self.number(numeral, node, rest)?,
+            Kind::Unit(symbol) => self.marked_unit(symbol),
+            Kind::Cancelled(row) => {
+                // The next side may have the value at the arrow in its place.
+                self.guess_in_note();
+                self.expression(row)?
+            }
             Kind::Infinity => Expr::infinity(1),
             Kind::Fraction(top, bottom) => match self.leibniz(top, bottom, rest)? {
                 Some(derivative) => derivative,

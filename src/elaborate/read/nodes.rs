@@ -123,7 +123,7 @@ pub fn is_unit(nodes: Rest) -> bool {
         return false;
     };
     if after.first().is_some_and(|next| next.bracketed().is_some()) {
-        return false;
+        return first.is_unit();
     }
     match &first.kind {
         Kind::Letter {
@@ -143,7 +143,7 @@ pub fn is_unit(nodes: Rest) -> bool {
                 && !conventions::is_constant_word(word)
                 && first.subscript.is_none()
         }
-        Kind::Text(_) => true,
+        Kind::Text(_) | Kind::Unit(_) => true,
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::nodes::{Rest, function_symbol, is_unit};
-use crate::core::Expr;
+use crate::core::{Expr, Stem, Symbol};
 use crate::elaborate::unread::Read;
 use crate::elaborate::{conventions, units};
 use crate::notation::{Kind, Node, Operator};
@@ -13,7 +13,7 @@ impl Reader<'_> {
         let is_name = |node: &Node| {
             self.usage.foreign.is_upright_name(node) || self.scope.is_own(&function_symbol(node))
         };
-        is_unit(rest) && !is_name(&rest[0])
+        is_unit(rest) && (rest[0].is_unit() || !is_name(&rest[0]))
     }
 
     /// Takes a run such as `kg m/s²`, in which a slash divides by all that follows it.
@@ -34,7 +34,7 @@ impl Reader<'_> {
             }
             let node = &after[0];
             match &node.kind {
-                Kind::Word(text) | Kind::Text(text) => names += text.trim(),
+                Kind::Word(text) | Kind::Text(text) | Kind::Unit(text) => names += text.trim(),
                 _ => names.extend(node.letter().map(|letter| letter.glyph)),
             }
             *rest = &after[1..];
@@ -53,6 +53,15 @@ impl Reader<'_> {
                 factors.push(Expr::product(own).powi(if is_divided { -1 } else { 1 }));
             }
         }
+    }
+
+    /// What the author marks as a unit is one wherever it stands. In `.deriv` text it is a name, as other units are.
+    pub(super) fn marked_unit(&mut self, symbol: &str) -> Expr {
+        if self.is_note() {
+            return self.unit(symbol);
+        }
+        self.traits.may_have_units = true;
+        Expr::symbol(&Symbol::written(Stem::Word(symbol.into())))
     }
 
     fn unit(&mut self, name: &str) -> Expr {

@@ -19,7 +19,7 @@ pub(super) fn annotated(row: Row, text: &str) -> Annotated {
             r"\label" => |key| Content::Label(Label::Key(key)),
             r"\tag" => |tag| Content::Label(Label::Tag(tag)),
             r"\eqref" | r"\ref" => Content::Citation,
-            r"\boxed" => {
+            r"\boxed" | r"\Aboxed" => {
                 boxes.extend(reference_at(text, start).map(|content| content.span));
                 continue;
             }

@@ -1,16 +1,17 @@
-//! The commands that take arguments, and environments.
+//! The commands whose arguments the grammar takes.
 
 use super::Latex;
-use super::lettering::{accented, in_font, text_kind};
+use super::grids::environment;
+use super::lettering::{accented, in_whole_font, text_kind};
 use super::parse::{Pair, Pairs, Rule, error, first_token, next_text, span, unbraced};
-use super::rows::{argument, flat, paired, push, row};
+use super::rows::{argument, paired, push, row};
 use crate::notation::{Bracket, Facing, Fault, Kind, Node, Operator, Relation, Row};
 use crate::span::Span;
 
 /// Adds what a command stands for. One that is only an annotation adds nothing.
 pub(super) fn push_command(nodes: &mut Vec<Node>, pair: Pair) {
     let (whole, text, rule) = (span(&pair), pair.as_str(), pair.as_rule());
-    let parts = pair.into_inner();
+    let parts = pair.clone().into_inner();
     let placed = |kind| Node::new(kind, whole);
     let node = match rule {
         Rule::fraction => fraction(parts).map(placed),
@@ -18,7 +19,7 @@ pub(super) fn push_command(nodes: &mut Vec<Node>, pair: Pair) {
         Rule::root => root(parts).map(placed),
         Rule::sized => sized(parts).map(placed),
         Rule::accent => accent(parts, whole),
-        Rule::environment => Some(placed(environment(parts, whole))),
+        Rule::environment => Some(placed(environment(&pair))),
         Rule::font => return nodes.extend(font(parts, whole)),
         Rule::text => return nodes.extend(prose(parts).map(placed)),
         Rule::stacked => return nodes.extend(stacked(parts, whole)),
@@ -44,7 +45,7 @@ fn filled(parts: &mut Pairs) -> Option<Row> {
 fn fraction(mut parts: Pairs) -> Option<Kind> {
     let name = next_text(&mut parts);
     let (top, bottom) = (filled(&mut parts)?, filled(&mut parts)?);
-    Some(if name.ends_with("frac") {
+    Some(if name.contains("frac") {
         Kind::Fraction(top, bottom)
     } else {
         Kind::Binomial(top, bottom)
@@ -94,11 +95,7 @@ fn accent(mut parts: Pairs, whole: Span) -> Option<Node> {
 
 fn font(mut parts: Pairs, whole: Span) -> Vec<Node> {
     let name = next_text(&mut parts);
-    let mut styled = in_font(parts.next().map(argument).unwrap_or_default(), name);
-    if let [only] = styled.as_mut_slice() {
-        (only.span, only.core) = (whole, whole);
-    }
-    styled
+    in_whole_font(parts.next().map(argument).unwrap_or_default(), name, whole)
 }
 
 fn prose(mut parts: Pairs) -> Option<Kind> {
@@ -106,10 +103,14 @@ fn prose(mut parts: Pairs) -> Option<Kind> {
     text_kind(name, unbraced(next_text(&mut parts)))
 }
 
-/// A mark over or under something may qualify an equals sign, or give an operator its range. Others only comment.
 fn stacked(mut parts: Pairs, whole: Span) -> Vec<Node> {
     let mark = filled(&mut parts);
-    let base = parts.next().map(argument).unwrap_or_default();
+    marked(parts.next().map(argument).unwrap_or_default(), mark, whole)
+}
+
+/// A mark over or under something may qualify an equals sign, give an operator its range or be an accent. Others
+/// only comment.
+pub(super) fn marked(base: Vec<Node>, mark: Option<Row>, whole: Span) -> Vec<Node> {
     let [only] = base.as_slice() else {
         return base;
     };
@@ -121,8 +122,25 @@ fn stacked(mut parts: Pairs, whole: Span) -> Vec<Node> {
             subscript: mark,
             ..Node::new(only.kind.clone(), whole)
         }],
+        (Kind::Letter { .. }, _) if let Some(accent) = mark.as_deref().and_then(accent_like) => {
+            vec![accented(accent, base.into(), whole)]
+        }
         _ => base,
     }
+}
+
+/// The accent command that sets the same mark.
+fn accent_like(mark: &[Node]) -> Option<&'static str> {
+    let [only] = mark else { return None };
+    Some(match only.kind {
+        Kind::Operator(Operator::Circle) => "mathring",
+        Kind::Operator(Operator::Dot) | Kind::Period => "dot",
+        Kind::Operator(Operator::Minus) => "bar",
+        Kind::Relation(Relation::Distributed) => "tilde",
+        Kind::Relation(Relation::Tends | Relation::Other('⇀')) => "vec",
+        Kind::And => "hat",
+        _ => return None,
+    })
 }
 
 /// What an equals sign with this mark means, if more than equality.
@@ -136,6 +154,9 @@ fn marked_equality(mark: &[Node]) -> Option<Relation> {
     };
     match &only.kind {
         Kind::Letter { .. } if only.is_letter('Δ') => Some(Relation::Defines),
+        Kind::Error(Fault::Declined { command, .. }) if command.ends_with("triangle") => {
+            Some(Relation::Defines)
+        }
         Kind::Operator(Operator::Factorial) => Some(Relation::Posed),
         Kind::Error(Fault::UnknownCharacter { character: '?' }) => Some(Relation::Posed),
         Kind::Word(words) | Kind::Text(words) => match words.trim_end_matches('.') {
@@ -145,34 +166,4 @@ fn marked_equality(mark: &[Node]) -> Option<Relation> {
         },
         _ => None,
     }
-}
-
-fn environment(mut parts: Pairs, whole: Span) -> Kind {
-    let name = next_text(&mut parts);
-    let is_ended = parts
-        .clone()
-        .next_back()
-        .is_some_and(|last| last.as_rule() == Rule::ended);
-    if !is_ended {
-        return Kind::Error(Fault::Unended {
-            environment: name.into(),
-        });
-    }
-    let grid = grid(&flat(parts));
-    let between = |bar, grid| Kind::Group(bar, bar, [Node::new(Kind::Grid(grid), whole)].into());
-    match name {
-        "vmatrix" => between(Bracket::Bar, grid),
-        "Vmatrix" => between(Bracket::DoubleBar, grid),
-        _ if name.ends_with("cases") => Kind::Cases(grid),
-        _ => Kind::Grid(grid),
-    }
-}
-
-fn grid(nodes: &[Node]) -> Vec<Vec<Row>> {
-    let cells = |line: &[Node]| {
-        let cells = line.split(|node| matches!(node.kind, Kind::Align));
-        cells.map(|cell| paired(cell.to_vec())).collect()
-    };
-    let lines = nodes.split(|node| matches!(node.kind, Kind::RowBreak));
-    lines.filter(|line| !line.is_empty()).map(cells).collect()
 }

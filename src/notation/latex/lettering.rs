@@ -31,6 +31,15 @@ pub(super) fn in_font(mut nodes: Vec<Node>, command: &str) -> Vec<Node> {
     nodes
 }
 
+/// The same for a command with an argument, typed at `whole`.
+pub(super) fn in_whole_font(nodes: Vec<Node>, command: &str, whole: Span) -> Vec<Node> {
+    let mut styled = in_font(nodes, command);
+    if let [only] = styled.as_mut_slice() {
+        (only.span, only.core) = (whole, whole);
+    }
+    styled
+}
+
 /// A letter has one font. An inner one moves into its glyph, so that a bold `𝒳` is neither `𝐗` nor `𝒳`.
 fn restyled(mut letter: Letter, font: Font) -> Letter {
     letter.glyph = styled(letter.glyph, letter.font).unwrap_or(letter.glyph);
@@ -52,6 +61,13 @@ fn upright(nodes: Vec<Node>) -> Vec<Node> {
             joined.pop();
         }
         joined.push(node);
+    }
+    // The stop of an abbreviation such as `const.` ends no sentence.
+    if let [.., word, stop] = joined.as_slice()
+        && word.word().is_some()
+        && matches!(stop.kind, Kind::Period)
+    {
+        joined.pop();
     }
     joined.into_iter().flat_map(split_differential).collect()
 }
@@ -82,11 +98,15 @@ fn split_differential(node: Node) -> Vec<Node> {
     }
 }
 
-/// An accent on one letter makes a new letter. A bar over a power is a bar over all of it.
+/// An accent on one letter makes a new letter. A bar or a dot over a power is over all of it.
 pub(super) fn accented(command: &str, content: Row, whole: Span) -> Node {
     let accent = accent(command);
+    let covers_power = matches!(
+        accent,
+        Accent::Bar | Accent::Dot | Accent::DoubleDot | Accent::TripleDot
+    );
     if let [only] = &*content
-        && (accent != Accent::Bar || only.superscript.is_none())
+        && (!covers_power || only.superscript.is_none())
         && let Some(letter) = only.letter().and_then(|letter| letter.with_accent(accent))
     {
         return Node {

@@ -1,15 +1,22 @@
 //! LaTeX, with the shorthand that people type.
 
 mod annotations;
+mod arguments;
 mod commands;
+mod grids;
+mod length;
 mod lettering;
 mod nesting;
 mod parse;
 mod print;
 mod render;
+mod roles;
 mod rows;
 mod scripts;
+mod siunitx;
 mod source;
+mod standard;
+mod switches;
 mod symbols;
 mod words;
 
@@ -17,7 +24,6 @@ pub use parse::first_token;
 
 use super::{Annotated, Arrow, Bracket, Change, Kind, Notation, Relation, Row, Sources, TextEdit};
 use crate::core::Expr;
-use symbols::Meaning;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Latex;
@@ -25,10 +31,7 @@ pub struct Latex;
 impl Latex {
     /// What one character, command or ligature stands for, for those who scan text without parsing it.
     pub fn symbol(token: &str) -> Option<&'static Kind> {
-        match symbols::meaning(token) {
-            Meaning::Symbol(kind) => Some(kind),
-            Meaning::Ignored | Meaning::Unknown => None,
-        }
+        symbols::symbol(token)
     }
 
     /// Every token that is a relation sign or an arrow and makes a step.

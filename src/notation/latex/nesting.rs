@@ -1,7 +1,8 @@
 //! Estimates how deep the grammar would recurse, so that a text can be refused before it overflows the stack.
 
 use super::parse::first_token;
-use super::symbols::{Meaning, meaning};
+use super::standard::{self, Role};
+use super::symbols::symbol;
 
 /// A command and the braces of its argument count one each, and make one level.
 const COUNTS_PER_LEVEL: usize = 2;
@@ -71,5 +72,7 @@ impl Depth {
 
 fn may_take_argument(token: &str) -> bool {
     let is_word = token.strip_prefix('\\').is_some_and(|name| name.len() > 1);
-    is_word && matches!(meaning(token), Meaning::Unknown)
+    let is_ignored =
+        || standard::command(token).is_some_and(|command| command.role == Role::Ignored);
+    is_word && symbol(token).is_none() && !is_ignored()
 }

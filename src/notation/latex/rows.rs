@@ -1,19 +1,25 @@
 //! Turns a sequence of the grammar's pairs into a row: groups, switches, numbers and single symbols.
 
+use super::arguments::{Rest, is_script};
 use super::commands::push_command;
-use super::lettering::in_font;
 use super::parse::{Pair, Rule, error, span};
+use super::roles::Place;
 use super::scripts::{Script, attach, extend_script, small_character};
-use super::symbols::{Meaning, STROKE, letter, meaning};
+use super::standard::{self, Command};
+use super::switches::Switches;
+use super::symbols::{STROKE, letter, symbol};
 use super::words::typed_words;
 use crate::notation::brackets::pair_brackets;
-use crate::notation::{Bracket, Fault, Kind, Node, Operator, Relation, Row, span_of};
+use crate::notation::{Bracket, Fault, Kind, Node, Operator, Relation, Row};
 use crate::span::Span;
 
 /// The longest number. Reading one takes quadratic time.
 const MOST_DIGITS: usize = 10_000;
 /// Prose outside `\text` is kept up to so many bytes. It is copied for each letter that is added.
 const LONGEST_BARE_PROSE: usize = 120;
+
+/// Signs of money, which only say what a number counts.
+const CURRENCIES: [&str; 3] = ["€", "£", "¥"];
 
 /// Relation signs, and the same struck out.
 const UNSTRUCK: &str = "∈∋≡≈≅∼<>≤≥≺≻⪯⪰⊂⊃⊆⊇→←↔∥∃≍";
@@ -29,71 +35,47 @@ pub(super) fn paired(nodes: Vec<Node>) -> Row {
 
 /// The nodes of a row, with scripts attached but brackets not yet paired.
 pub(super) fn flat<'a>(pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    let mut pairs = pairs.peekable();
-    // These commands act on the rest of their group, so each waits with its place in `nodes`.
-    let (mut font_switch, mut infix) = (None, None);
-    while let Some(pair) = pairs.next() {
-        match (pair.as_rule(), pair.as_str()) {
-            (Rule::command, r"\bf") => font_switch = Some((nodes.len(), "mathbf")),
-            (Rule::command, r"\rm") => font_switch = Some((nodes.len(), "mathrm")),
-            (Rule::command, r"\cal") => font_switch = Some((nodes.len(), "mathcal")),
-            (Rule::command, r"\over" | r"\choose") => infix = Some((nodes.len(), pair)),
-            (Rule::sign, "**") => {
-                let exponent = pairs.next().map(|exponent| row([exponent].into_iter()));
-                attach(&mut nodes, Script::Upper, exponent, span(&pair));
-            }
-            (Rule::group | Rule::decoration, _) => {
-                let is_scripted = pairs.peek().is_some_and(is_script);
-                push_braced(&mut nodes, pair, is_scripted);
-            }
-            _ => push(&mut nodes, pair),
+    let pairs: Vec<Pair> = pairs.collect();
+    let (mut nodes, mut rest, mut switches) = (Vec::new(), pairs.as_slice(), Switches::default());
+    while let Some(pair) = rest.split_off_first() {
+        if let Some(command) = standard_command(pair) {
+            let mut place = Place {
+                nodes: &mut nodes,
+                rest: &mut rest,
+                switches: &mut switches,
+            };
+            place.push(pair, command);
+        } else if is_script(pair) {
+            push_script(&mut nodes, pair, &mut rest);
+        } else if pair.as_rule() == Rule::group {
+            push_braced(&mut nodes, group_content(pair.clone()), span(pair), rest);
+        } else if pair.as_str() == "**" {
+            let exponent = rest
+                .split_off_first()
+                .map(|exponent| row([exponent.clone()].into_iter()));
+            attach(&mut nodes, Script::Upper, exponent, span(pair));
+        } else {
+            switches.around(pair.clone(), &mut nodes, push);
         }
     }
-    if let Some((start, font)) = font_switch {
-        let rest = nodes.split_off(start.min(nodes.len()));
-        nodes.extend(in_font(rest, font));
-    }
-    match infix {
-        Some((position, command)) => vec![stack_at(nodes, position, &command)],
-        None => nodes,
-    }
+    switches.end(&mut nodes);
+    nodes
 }
 
-fn is_script(pair: &Pair) -> bool {
-    matches!(pair.as_rule(), Rule::subscript | Rule::superscript) || pair.as_str() == "'"
-}
-
-/// `\over` and `\choose` set what is before them above what is after them.
-fn stack_at(mut nodes: Vec<Node>, position: usize, command: &Pair) -> Node {
-    let whole = if nodes.is_empty() {
-        span(command)
-    } else {
-        span_of(&nodes)
-    };
-    let bottom = paired(nodes.split_off(position.min(nodes.len())));
-    let kind = match command.as_str() {
-        r"\over" => Kind::Fraction(paired(nodes), bottom),
-        _ => Kind::Binomial(paired(nodes), bottom),
-    };
-    Node::new(kind, whole)
+fn standard_command(pair: &Pair) -> Option<&'static Command> {
+    (pair.as_rule() == Rule::command).then(|| standard::command(pair.as_str()))?
 }
 
 /// Braces cannot be seen, so they group only under a script or as the argument of an operator.
-fn push_braced(nodes: &mut Vec<Node>, pair: Pair, is_scripted: bool) {
-    let whole = span(&pair);
-    let is_content = |inner: &Pair| !matches!(inner.as_rule(), Rule::raw | Rule::caption);
-    let content = match pair.as_rule() {
-        Rule::group => Some(pair),
-        _ => pair.into_inner().find(is_content),
-    };
-    let inner = content.map(argument).unwrap_or_default();
+pub(super) fn push_braced(nodes: &mut Vec<Node>, inner: Vec<Node>, whole: Span, rest: Rest) {
+    let is_scripted = rest
+        .first()
+        .is_some_and(|next| is_script(next) || next.as_str() == "'");
     let is_operand = is_scripted || nodes.last().is_some_and(takes_argument);
     match inner.as_slice() {
         [only] if only.is_bare() => nodes.push(Node::new(only.kind.clone(), whole)),
         [_, ..] if is_operand && !inner.iter().any(parts_sides) => {
-            let group = Kind::Group(Bracket::Invisible, Bracket::Invisible, paired(inner));
-            nodes.push(Node::new(group, whole));
+            nodes.push(Node::new(Kind::invisible_group(paired(inner)), whole));
         }
         _ => nodes.extend(inner),
     }
@@ -153,15 +135,13 @@ pub(super) fn push(nodes: &mut Vec<Node>, pair: Pair) {
         Rule::stray => Kind::Error(Fault::EndsNothing {
             command: text.into(),
         }),
-        Rule::subscript => return push_script(nodes, Script::Lower, pair),
-        Rule::superscript => return push_script(nodes, Script::Upper, pair),
         Rule::command | Rule::sign => return push_symbol(nodes, text, whole),
         _ => return push_command(nodes, pair),
     };
     nodes.push(Node::new(kind, whole));
 }
 
-fn number(text: &str) -> Kind {
+pub(super) fn number(text: &str) -> Kind {
     let is_kept = |character: char| character.is_ascii_digit() || matches!(character, '.' | ',');
     if text.len() > MOST_DIGITS {
         Kind::Error(Fault::TooManyDigits { limit: MOST_DIGITS })
@@ -174,21 +154,41 @@ fn number(text: &str) -> Kind {
     }
 }
 
-fn push_script(nodes: &mut Vec<Node>, script: Script, pair: Pair) {
-    let whole = span(&pair);
-    let content = pair.into_inner().next().map(argument).map(paired);
-    attach(nodes, script, content, whole);
+/// A command that is a script without braces still takes its arguments, as in `\sum_\substack{..}`.
+fn push_script<'a>(nodes: &mut Vec<Node>, pair: &Pair<'a>, rest: &mut Rest<'_, 'a>) {
+    let script = if pair.as_rule() == Rule::subscript {
+        Script::Lower
+    } else {
+        Script::Upper
+    };
+    let mut whole = span(pair);
+    let content = pair.clone().into_inner().next().map(|inner| {
+        let Some(command) =
+            standard_command(&inner).filter(|command| !command.parameters.is_empty())
+        else {
+            return argument(inner);
+        };
+        let mut content = Vec::new();
+        let mut place = Place {
+            nodes: &mut content,
+            rest,
+            switches: &mut Switches::default(),
+        };
+        whole = whole.join(place.push(&inner, command));
+        content
+    });
+    attach(nodes, script, content.map(paired), whole);
 }
 
 fn push_symbol(nodes: &mut Vec<Node>, text: &str, whole: Span) {
-    match meaning(text) {
-        Meaning::Symbol(kind) => push_known(nodes, Node::new(kind.clone(), whole)),
-        Meaning::Ignored => {}
-        Meaning::Unknown => push_unknown(nodes, text, whole),
+    match symbol(text) {
+        Some(kind) => push_known(nodes, Node::new(kind.clone(), whole)),
+        None if CURRENCIES.contains(&text) => {}
+        None => push_unknown(nodes, text, whole),
     }
 }
 
-fn push_known(nodes: &mut Vec<Node>, mut node: Node) {
+pub(super) fn push_known(nodes: &mut Vec<Node>, mut node: Node) {
     let follows_operand = nodes.last().is_some_and(|last| !last.is_infix());
     if node.operator() == Some(Operator::Prime) && follows_operand {
         let whole = node.span;
@@ -200,7 +200,19 @@ fn push_known(nodes: &mut Vec<Node>, mut node: Node) {
         nodes.pop();
         node.kind = Kind::Relation(composed(first, second));
     }
+    if node.relation() == Some(Relation::Equal)
+        && let Some(colon) = take_colon(nodes)
+    {
+        node = Node::new(Kind::Relation(Relation::Defines), colon.join(node.span));
+    }
     nodes.push(node);
+}
+
+/// Takes the colon of a `:=` whose halves a space or an alignment point parts.
+fn take_colon(nodes: &mut Vec<Node>) -> Option<Span> {
+    let is_aligned = matches!(nodes.last()?.kind, Kind::Align);
+    let position = nodes.len().checked_sub(1 + usize::from(is_aligned))?;
+    matches!(nodes[position].kind, Kind::Colon).then(|| nodes.remove(position).span)
 }
 
 /// The one sign that two make, as `\not` and `=` do.
@@ -212,7 +224,7 @@ fn composed(first: char, second: Relation) -> Relation {
             .find(|(own, _)| *own == glyph)
     };
     match (first, second.glyph()) {
-        _ if second == Relation::Equal => Relation::Unequal,
+        (STROKE, '=') => Relation::Unequal,
         (STROKE, glyph) => Relation::Other(struck(glyph).map_or(STROKE, |(_, struck)| struck)),
         ('⊥', '⊥') => Relation::Other('⫫'),
         _ => Relation::Other(first),
@@ -221,9 +233,7 @@ fn composed(first: char, second: Relation) -> Relation {
 
 fn push_unknown(nodes: &mut Vec<Node>, text: &str, whole: Span) {
     let character = text.chars().next().unwrap_or_default();
-    if text.starts_with(r"\hspace") {
-        nodes.push(Node::new(Kind::Gap, whole));
-    } else if character == '\\' {
+    if character == '\\' {
         nodes.push(error(
             Fault::UnknownCommand {
                 command: text.into(),

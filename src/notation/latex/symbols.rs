@@ -4,16 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::standard::{self, Role};
 use crate::core::{Font, Letter};
 use crate::notation::{Arrow, Big, Bracket, Facing, Kind, Operator, Relation};
-
-#[derive(Clone)]
-pub(super) enum Meaning {
-    Symbol(Kind),
-    /// It changes only the look.
-    Ignored,
-    Unknown,
-}
 
 /// The glyph of `\not`, which strikes out the sign after it.
 pub(super) const STROKE: char = '\u{338}';
@@ -29,17 +22,6 @@ const LETTERS: &[(&str, char)] = &[
     ("varGamma", 'Γ'), ("varDelta", 'Δ'), ("varSigma", 'Σ'), ("varPhi", 'Φ'), ("varkappa", 'ϰ'), ("imath", 'i'),
     ("jmath", 'j'),
 ];
-
-/// The upright words that LaTeX has commands for.
-const WORDS: &str = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp ln log lg det tr Tr max min \
-    gcd arg Re Im dim sup inf Pr erf sgn sech csch arccot arcsec arccsc arsinh arcosh artanh argmax argmin diag rank \
-    var Var cov Cov ker deg";
-
-/// Commands that change only the look.
-const IGNORED: &str = "displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag limits nolimits hfil hfill \
-    thinspace medspace thickspace enspace enskip space relax strut mathstrut allowbreak nobreak hline \
-    qedhere qed square blacksquare Box checkmark small footnotesize scriptsize tiny large Large normalsize it \
-    negthinspace protect noindent smallskip medskip bigskip centering $ / - pounds euro";
 
 #[rustfmt::skip]
 const RELATIONS: &[(Relation, &str)] = &[
@@ -117,7 +99,7 @@ fn other_symbols() -> Vec<(Kind, &'static str)> {
         (Kind::Dots, r"... \dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots … ⋯"),
         (Kind::Comma, ", ， 、"), (Kind::Semicolon, "; ；"), (Kind::Colon, r": \colon"), (Kind::Period, ". 。 ．"),
         (Kind::Or, r"\lor \vee ∨"), (Kind::And, r"\land \wedge ∧"), (Kind::Gap, r"\quad \qquad"), (Kind::Align, "&"),
-        (Kind::Word("sqrt".into()), "√"),
+        (Kind::Word("sqrt".into()), "√"), (Kind::RowBreak, r"\crcr"),
         (set('R'), "ℝ"), (set('N'), "ℕ"), (set('Z'), "ℤ"), (set('C'), "ℂ"),
         // Keyboards offer one epsilon, one phi and a micro sign, where LaTeX has other code points in mind.
         (letter('ε'), r"\epsilon ϵ"), (letter('ϕ'), "φ"), (letter('μ'), "µ"),
@@ -126,7 +108,7 @@ fn other_symbols() -> Vec<(Kind, &'static str)> {
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::new);
 
-struct Table(FxHashMap<String, Meaning>);
+struct Table(FxHashMap<String, Kind>);
 
 impl Table {
     /// A later entry replaces an earlier one.
@@ -137,10 +119,7 @@ impl Table {
         for (kind, spellings) in other_symbols() {
             table.add(kind, spellings);
         }
-        let commands = IGNORED.split_whitespace().map(|name| format!(r"\{name}"));
-        for spelling in commands.chain(["€", "£", "¥"].map(str::to_owned)) {
-            table.0.insert(spelling, Meaning::Ignored);
-        }
+        table.add_standard();
         table
     }
 
@@ -148,8 +127,30 @@ impl Table {
         for (name, glyph) in LETTERS {
             self.add(letter(*glyph), &format!(r"\{name} {glyph}"));
         }
-        for word in WORDS.split_whitespace() {
-            self.add(Kind::Word(word.into()), &format!(r"\{word}"));
+    }
+
+    /// The standard commands that stand for one sign. Other names come last, since they may name the rest.
+    fn add_standard(&mut self) {
+        for (name, command) in standard::commands() {
+            let kind = match (command.role, command.target.parse::<char>()) {
+                (Role::Word, _) => Kind::Word(command.target.into()),
+                (Role::Letter, Ok(glyph)) => letter(glyph),
+                (Role::Relation, Ok(glyph)) => Kind::Relation(Relation::Other(glyph)),
+                _ => continue,
+            };
+            if !command.target.is_ascii() {
+                self.0
+                    .entry(command.target.to_owned())
+                    .or_insert(kind.clone());
+            }
+            self.add(kind, name);
+        }
+        for (name, command) in
+            standard::commands().filter(|(_, command)| command.role == Role::Same)
+        {
+            if let Some(kind) = self.0.get(command.target) {
+                self.add(kind.clone(), name);
+            }
         }
     }
 
@@ -171,8 +172,7 @@ impl Table {
 
     fn add(&mut self, kind: Kind, spellings: &str) {
         for spelling in spellings.split_whitespace() {
-            self.0
-                .insert(spelling.to_owned(), Meaning::Symbol(kind.clone()));
+            self.0.insert(spelling.to_owned(), kind.clone());
         }
     }
 }
@@ -189,8 +189,8 @@ pub(super) fn letter(glyph: char) -> Kind {
 }
 
 /// The meaning of a command without arguments, a character or a ligature.
-pub(super) fn meaning(spelling: &str) -> &'static Meaning {
-    TABLE.0.get(spelling).unwrap_or(&Meaning::Unknown)
+pub(super) fn symbol(spelling: &str) -> Option<&'static Kind> {
+    TABLE.0.get(spelling)
 }
 
 /// Everything that has a meaning, in no order.
@@ -249,7 +249,7 @@ mod tests {
 
     #[test]
     fn the_grammar_takes_every_spelling_as_one_token() {
-        for spelling in spellings().filter(|spelling| Latex::symbol(spelling).is_some()) {
+        for spelling in spellings() {
             assert_eq!(Latex.parse(spelling).len(), 1, "{spelling}");
         }
     }

@@ -5,6 +5,7 @@ use crate::notation::{Fault, Notation};
 pub fn message(fault: &Fault, notation: &dyn Notation) -> String {
     match fault {
         Fault::UnknownCommand { command } => format!("`{command}` is not a known command"),
+        Fault::Declined { command, .. } => format!("`{command}` is not understood"),
         Fault::UnknownCharacter { character } => {
             format!("`{}` has no meaning in a formula", character.escape_debug())
         }
