@@ -67,6 +67,13 @@ pub enum NotUnderstood {
     Condition,
     CaseCondition,
     Ellipsis,
+    MatrixEllipsis,
+    Colon,
+    Composition,
+    /// A stop between two letters, as in `x.key`.
+    Attribute,
+    /// The dot in `f(·)`.
+    Placeholder,
     AdjacentNumbers,
     PrimedNumber,
     PrimeVariable,
@@ -91,6 +98,8 @@ pub enum NotUnderstood {
     ImplicitDependence(Symbol),
     GradientVariable,
     NoDifferential,
+    /// `d³x`, or one differential for several integral signs.
+    VolumeElement,
     Region,
     NoLowerLimit,
     NoLimits,

@@ -193,6 +193,11 @@ impl Node {
         }
     }
 
+    /// The same, or a sum, an integral or a limit.
+    pub fn awaits_operand(&self) -> bool {
+        self.is_infix() || matches!(self.kind, Kind::Big(_))
+    }
+
     /// Whether it parts the arguments of a function.
     pub fn is_separator(&self) -> bool {
         matches!(self.kind, Kind::Comma | Kind::Semicolon | Kind::Fence(..))

@@ -34,6 +34,21 @@ impl Reader<'_> {
                 self.guess_in_note();
                 self.expression(row)?
             }
+            // The `physics` package writes the divergence with the command of this sign.
+            Kind::Operator(Operator::Divide) if self.is_note() => {
+                return Err(Unread::at(node.span, Foreign::VectorCalculus));
+            }
+            Kind::Operator(Operator::Dot) | Kind::Period if rest.is_empty() && self.depth > 1 => {
+                return Err(Unread::at(node.span, NotUnderstood::Placeholder));
+            }
+            Kind::Period
+                if self.is_note()
+                    && rest.first().is_some_and(|next| {
+                        next.letter().is_some() && next.span.start == node.span.end
+                    }) =>
+            {
+                return Err(Unread::at(node.span, NotUnderstood::Attribute));
+            }
             Kind::Infinity => Expr::infinity(1),
             Kind::Fraction(top, bottom) => match self.leibniz(top, bottom, rest)? {
                 Some(derivative) => derivative,
@@ -157,6 +172,10 @@ impl Reader<'_> {
     }
 
     fn matrix(&mut self, grid: &[Vec<Row>], node: &Node) -> Read {
+        let is_dots = |cell: &&Row| matches!(&***cell, [only] if matches!(only.kind, Kind::Dots));
+        if let Some(dots) = grid.iter().flatten().find(is_dots) {
+            return Err(Unread::at(dots[0].span, NotUnderstood::MatrixEllipsis));
+        }
         let columns = grid.first().map_or(0, Vec::len);
         if columns == 0 || grid.iter().any(|line| line.len() != columns) {
             return Err(Unread::at(node.span, NotUnderstood::RaggedMatrix));

@@ -57,7 +57,12 @@ impl<'a> Reader<'a> {
             }
         }
         self.read_superscript(&mut callee, node)?;
-        let call = self.applied(rest, |reader, arguments| {
+        let read_arguments = if callee.definition.is_some() {
+            Self::each_argument
+        } else {
+            Self::own_arguments
+        };
+        let call = self.applied_by(read_arguments, rest, |reader, arguments| {
             let value = callee
                 .at(arguments)
                 .map_err(|malformed| Unread::at(node.span, malformed))?;
@@ -68,10 +73,7 @@ impl<'a> Reader<'a> {
             }
         });
         match call {
-            Err(Unread {
-                cause: Cause::NotUnderstood(_) | Cause::Foreign(_),
-                ..
-            }) if self.is_note() => {
+            Err(unread) if self.is_note() && may_be_opaque(&unread.cause) => {
                 *rest = after;
                 let whole = self.opaque(&[node.clone(), bare(brackets)]);
                 self.raised(whole, brackets).map(Some)
@@ -164,6 +166,17 @@ impl<'a> Reader<'a> {
             (false, false) => !is_value && is_round && conventions::may_be_function(letter),
         };
         self.either(usual, Topic::Call(symbol))
+    }
+}
+
+/// Whether a call with such an argument may stand as one unknown. A colon or an attribute shows a set or a program.
+fn may_be_opaque(cause: &Cause) -> bool {
+    use NotUnderstood::{Attribute, Colon, Composition, Placeholder};
+    match cause {
+        Cause::NotUnderstood(what) => {
+            !matches!(what, Attribute | Colon | Composition | Placeholder)
+        }
+        cause => matches!(cause, Cause::Foreign(_)),
     }
 }
 

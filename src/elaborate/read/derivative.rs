@@ -147,10 +147,22 @@ impl Reader<'_> {
             .iter()
             .filter_map(|by| by.variable.as_symbol().cloned())
             .collect();
+        let elided_lists = self.elided_lists;
         let mut derivative = self.binding(&symbols, |reader| match operand {
             [] => reader.operand_after(mark, rest),
             _ => reader.expression(operand),
         })?;
+        // In a note, a call with dots is one unknown, which hides that the variable may be among its arguments.
+        let is_member = |by: &By| {
+            by.variable.is_indexed()
+                || by
+                    .variable
+                    .as_symbol()
+                    .is_some_and(|symbol| conventions::bare_letter(symbol).is_none())
+        };
+        if self.is_note() && self.elided_lists > elided_lists && variables.iter().any(is_member) {
+            return Err(Unread::at(mark.span, NotUnderstood::Ellipsis));
+        }
         if !self.is_note() {
             for variable in &symbols {
                 self.require_known_dependence(mark, operand, &derivative, variable)?;

@@ -1,8 +1,13 @@
-//! Turns `a_1 + a_2 + \cdots + a_n` into a sum, and likewise for products, where the pattern is clear.
+//! Fills in the dots of sums, products and lists of arguments, where the pattern is clear.
+
+use itertools::Itertools;
 
 use super::Reader;
-use crate::core::{Builtin, Expr, Head, Purpose, Symbol};
+use super::pattern::{Run, Shown};
+use crate::core::{Bound, Expr, Head, Purpose, Symbol};
+use crate::elaborate::conventions;
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
+use crate::notation::{Kind, Node, span_of};
 use crate::rational::Rational;
 use crate::span::Span;
 
@@ -10,10 +15,10 @@ use crate::span::Span;
 const MOST_SKIPPED: usize = 5;
 /// How many operands after the dots may belong to the pattern.
 const MOST_TRAILING: usize = 3;
-/// A pattern that ends in a letter starts at one of these values of it.
-const USUAL_STARTS: std::ops::Range<i64> = 0..4;
-/// The largest argument of the gamma function whose value fits a machine integer.
-const LARGEST_FACTORIAL: i64 = 20;
+/// The most ellipses in one sum or product.
+const MOST_ELLIPSES: usize = 8;
+/// So many operands settle a pattern by themselves. Any two numbers fit one.
+const CONVINCING_COUNT: usize = 3;
 
 impl Reader<'_> {
     /// Joins the operands of a sum or product, among which `None` stands for dots.
@@ -23,162 +28,187 @@ impl Reader<'_> {
         operands: Vec<Option<Expr>>,
         span: Span,
     ) -> Read {
-        let Some(dots) = operands.iter().position(Option::is_none) else {
+        if operands.iter().all(Option::is_some) {
             return Ok(Expr::make(head, operands.into_iter().flatten().collect()));
+        }
+        self.traits.is_guessed = true;
+        let filled = self.filled(&head, &operands, |run| run.bound_by(&head));
+        let filled = filled.ok_or_else(|| Unread::at(span, NotUnderstood::Ellipsis))?;
+        Ok(Expr::make(head, filled))
+    }
+
+    /// The arguments of a function of the text's own. In `.deriv` text a run such as `x₁, …, xₙ` is one argument,
+    /// which depends in an arbitrary way on each member and its place.
+    pub(super) fn own_arguments(&mut self, parts: &[&[Node]]) -> Read<Vec<Expr>> {
+        let is_dots = |part: &[Node]| matches!(part, [only] if matches!(only.kind, Kind::Dots));
+        let read = |part: &&[Node]| (!is_dots(part)).then(|| self.expression(part)).transpose();
+        let operands = parts.iter().map(read).collect::<Read<Vec<_>>>()?;
+        let Some(dots) = parts.iter().find(|part| is_dots(part)) else {
+            return Ok(operands.into_iter().flatten().collect());
         };
         self.traits.is_guessed = true;
-        let unclear = || Unread::at(span, NotUnderstood::Ellipsis);
-        let before: Vec<Expr> = operands[..dots].iter().flatten().cloned().collect();
-        let after: Vec<Expr> = operands[dots + 1..]
-            .iter()
-            .cloned()
-            .collect::<Option<_>>()
-            .ok_or_else(unclear)?;
-        let index = Symbol::auxiliary(Purpose::Bound, ());
-        for skipped in 0..before.len().min(MOST_SKIPPED + 1) {
-            for kept in (after.len().min(1)..=after.len().min(MOST_TRAILING)).rev() {
-                let Some(range) = pattern(&before[skipped..], &after[..kept], &index) else {
-                    continue;
-                };
-                let binder = if head == Head::Add {
-                    Head::Sum(index)
-                } else {
-                    Head::Product(index)
-                };
-                let whole = Expr::raw(binder, range.to_vec());
-                return Ok(Expr::make(
-                    head,
-                    [&before[..skipped], &[whole], &after[kept..]].concat(),
-                ));
-            }
+        self.elided_lists += 1;
+        let filled = (!self.is_note()).then(|| self.filled(&Head::Mul, &operands, Run::mixed));
+        filled
+            .flatten()
+            .ok_or_else(|| Unread::at(span_of(dots), NotUnderstood::Ellipsis))
+    }
+
+    /// The operands, with each run that has dots made into one by `join`.
+    fn filled(
+        &self,
+        head: &Head,
+        operands: &[Option<Expr>],
+        join: impl Fn(Run) -> Expr,
+    ) -> Option<Vec<Expr>> {
+        let parts = operands.split(Option::is_none);
+        let mut parts: Vec<Vec<Expr>> = parts
+            .map(|part| part.iter().flatten().cloned().collect())
+            .collect();
+        let is_inner_part_empty = parts[..parts.len() - 1].iter().any(Vec::is_empty);
+        if parts.len() > MOST_ELLIPSES + 1 || is_inner_part_empty {
+            return None;
         }
-        Err(unclear())
+        let (mut filled, mut before) = (Vec::new(), parts.remove(0));
+        for mut after in parts {
+            if *head == Head::Mul {
+                join_multiple(&before, &mut after);
+            }
+            let (skipped, whole, kept) = if after.is_empty() {
+                self.endless(head, &before, &join)
+                    .map(|(skipped, whole)| (skipped, whole, 0))?
+            } else {
+                ended(&before, &after).map(|(skipped, run, kept)| (skipped, join(run), kept))?
+            };
+            filled.extend(before.drain(..skipped).chain([whole]));
+            before = after.split_off(kept);
+        }
+        Some([filled, before].concat())
+    }
+
+    /// How many operands stand before what the final dots continue, and all the rest as one.
+    fn endless(
+        &self,
+        head: &Head,
+        before: &[Expr],
+        join: &impl Fn(Run) -> Expr,
+    ) -> Option<(usize, Expr)> {
+        let remainder = (self.is_note() && *head == Head::Add)
+            .then(|| remainder(before))
+            .flatten();
+        // The first terms of a power series fit many a wrong pattern once one of them is left out.
+        let most_skipped = if remainder.is_some() { 0 } else { MOST_SKIPPED };
+        let run = (0..before.len().min(most_skipped + 1)).find_map(|skipped| {
+            let leading = &before[skipped..];
+            let is_telling = leading.iter().all(|operand| operand.any(Expr::is_indexed))
+                || (remainder.is_none() && !leading.iter().any(Expr::is_constant));
+            let shown = Shown {
+                leading,
+                trailing: &[],
+            };
+            (leading.len() >= CONVINCING_COUNT || is_telling)
+                .then(|| Some((skipped, join(shown.run()?))))?
+        });
+        run.or(remainder.map(|remainder| (before.len(), remainder)))
     }
 }
 
-/// The general term with its first and last index.
-fn pattern(leading: &[Expr], trailing: &[Expr], index: &Symbol) -> Option<[Expr; 3]> {
-    let counter = Expr::symbol(index);
-    let fits = |term: &Expr, start: &Expr, terms: &[Expr]| {
-        terms.iter().zip(0..).all(|(written, step)| {
-            tidy(&term.with(index, &(start + Expr::integer(step)))) == tidy(written)
-        })
-    };
-    let fits_end = |term: &Expr, end: &Expr| {
-        fits(
-            term,
-            &(end + Expr::integer(1 - trailing.len() as i64)),
-            trailing,
-        )
-    };
-    for letter in trailing.last().map(Expr::free_symbols).unwrap_or_default() {
-        let (term, end) = (
-            trailing.last()?.with(&letter, &counter),
-            Expr::symbol(&letter),
-        );
-        if let Some(start) = USUAL_STARTS
-            .map(Expr::integer)
-            .find(|start| fits(&term, start, leading) && fits_end(&term, &end))
-        {
-            return Some([term, start, end]);
-        }
+/// A run from some operands before the dots to some after them, with how many it skips and how many it keeps.
+fn ended(before: &[Expr], after: &[Expr]) -> Option<(usize, Run, usize)> {
+    let kept_counts = (1..=after.len().min(MOST_TRAILING)).rev();
+    let mut counts = (0..before.len().min(MOST_SKIPPED + 1)).cartesian_product(kept_counts);
+    counts.find_map(|(skipped, kept)| {
+        let shown = Shown {
+            leading: &before[skipped..],
+            trailing: &after[..kept],
+        };
+        let are_few_numbers =
+            shown.leading.len() < CONVINCING_COUNT && shown.leading.iter().all(Expr::is_constant);
+        let follows_number = before[..skipped]
+            .last()
+            .is_some_and(|last| last.as_number().is_some());
+        let run = if are_few_numbers && follows_number {
+            shown.run_of_last()
+        } else {
+            shown.run()
+        };
+        Some((skipped, run?, kept))
+    })
+}
+
+/// The `2n` of `2 · 4 ⋯ 2n` is one factor.
+fn join_multiple(before: &[Expr], after: &mut Vec<Expr>) {
+    if let [number, count, ..] = after.as_slice()
+        && number.as_number().is_some()
+        && count.as_symbol().is_some_and(conventions::counts)
+        && before.last().is_some_and(Expr::is_constant)
+    {
+        let multiple = number * count;
+        after.splice(..2, [multiple]);
     }
-    let [first, second, more @ ..] = leading else {
+}
+
+/// What the dots after the first terms of a power series stand for: something smaller than the last power.
+fn remainder(terms: &[Expr]) -> Option<Expr> {
+    let [first, .., last] = terms else {
         return None;
     };
-    let term = generalise(first, second, &counter)
-        .filter(|term| fits(term, &Expr::integer(0), leading))?;
-    let end = match trailing.last() {
-        Some(last) => position_of(&term, last, &counter).filter(|end| fits_end(&term, end))?,
-        None if !more.is_empty() || (!first.is_constant() && !second.is_constant()) => {
-            Expr::infinity(1)
-        }
-        None => return None,
+    let symbols = last.free_symbols();
+    // In `a + b + …` nothing says that `b` is small.
+    let is_series = terms.len() >= CONVINCING_COUNT
+        || first.is_constant()
+        || symbols.iter().any(|symbol| first.depends_on(symbol));
+    let power = |symbol: &Symbol| {
+        let degrees: Vec<Rational> = terms
+            .iter()
+            .map(|term| degree(term, symbol))
+            .collect::<Option<_>>()?;
+        let highest = degrees.last()?.clone();
+        let rises = highest.is_positive() && degrees.is_sorted_by(|one, next| one < next);
+        let falls = highest.is_negative() && degrees.is_sorted_by(|one, next| one > next);
+        let likelihood = (
+            rises,
+            !conventions::counts(symbol),
+            conventions::is_usual_variable(symbol),
+        );
+        (rises || falls).then(|| (likelihood, Expr::symbol(symbol).pow(&Expr::number(highest))))
     };
-    Some([term, Expr::integer(0), end])
-}
-
-/// Evaluates what filling in an index leaves unevaluated.
-fn tidy(expr: &Expr) -> Expr {
-    let expr = expr.map(tidy);
-    match expr.parts() {
-        (Head::Pow, [_, exponent]) if exponent.is_zero() => Expr::integer(1),
-        (Head::Call(Builtin::Gamma), [count])
-            if let Some(count @ 1..=LARGEST_FACTORIAL) = count.as_integer() =>
-        {
-            Expr::integer((1..count).product())
-        }
-        (Head::Mul, [factor, sum]) if factor.as_number().is_some() && *sum.head() == Head::Add => {
-            Expr::sum(sum.terms().iter().map(|term| tidy(&(factor * term))))
-        }
-        (Head::Add, terms) => {
-            let mut kept: Vec<Expr> = Vec::new();
-            for term in terms {
-                match kept.iter().position(|other| *other == -term) {
-                    Some(opposite) => drop(kept.remove(opposite)),
-                    None => kept.push(term.clone()),
-                }
-            }
-            kept.sort();
-            Expr::sum(kept)
-        }
-        _ => expr,
-    }
-}
-
-/// An expression as its other terms and its number.
-fn offset(expr: &Expr) -> (Expr, Rational) {
-    let number = expr
-        .terms()
+    let (_, bound) = symbols
         .iter()
-        .find_map(Expr::as_number)
-        .cloned()
-        .unwrap_or(Rational::ZERO);
-    (expr - Expr::number(number.clone()), number)
+        .filter_map(power)
+        .max_by_key(|(likelihood, _)| *likelihood)?;
+    is_series.then(|| Expr::raw(Head::Order(Bound::LittleO), vec![bound]))
 }
 
-/// An expression that is `first` at 0 and `second` at 1, with numbers that advance evenly.
-fn generalise(first: &Expr, second: &Expr, counter: &Expr) -> Option<Expr> {
-    let ((rest, start), (other_rest, next)) = (offset(first), offset(second));
-    match (first.parts(), second.parts()) {
-        _ if first == second => Some(first.clone()),
-        ((Head::Number(a), _), (Head::Number(b), _)) if !a.is_integer() || !b.is_integer() => {
-            let whole = |number: &Rational| {
-                number
-                    .reciprocal()
-                    .filter(Rational::is_integer)
-                    .map(Expr::number)
-            };
-            Some(generalise(&whole(a)?, &whole(b)?, counter)?.powi(-1))
-        }
-        _ if rest == other_rest => Some(first + Expr::number(&next - &start) * counter),
-        ((a, firsts), (b, seconds)) if a == b && firsts.len() == seconds.len() => {
-            let args = firsts
-                .iter()
-                .zip(seconds)
-                .map(|(first, second)| generalise(first, second, counter));
-            Some(Expr::make(a.clone(), args.collect::<Option<_>>()?))
-        }
-        (_, (Head::Pow, [base, exponent])) if base == first => {
-            Some(base.pow(&generalise(&Expr::integer(1), exponent, counter)?))
-        }
-        _ if first.is_one() && !second.is_constant() => Some(second.pow(counter)),
+/// The power of the symbol in a term that has it in no other way.
+fn degree(term: &Expr, symbol: &Symbol) -> Option<Rational> {
+    match term.parts() {
+        _ if !term.depends_on(symbol) => Some(Rational::ZERO),
+        (Head::Symbol(_), []) => Some(Rational::ONE),
+        (Head::Pow, [base, exponent]) => Some(&degree(base, symbol)? * exponent.as_number()?),
+        (Head::Mul, factors) => factors.iter().try_fold(Rational::ZERO, |sum, factor| {
+            Some(&sum + &degree(factor, symbol)?)
+        }),
         _ => None,
     }
 }
 
-/// The value of the counter at which the term would be `last`.
-fn position_of(term: &Expr, last: &Expr, counter: &Expr) -> Option<Expr> {
-    if term.head() == last.head()
-        && term.args().len() == last.args().len()
-        && *term.head() != Head::Add
-    {
-        let (inner, other) = term
-            .args()
-            .iter()
-            .zip(last.args())
-            .find(|(inner, _)| inner.contains(counter))?;
-        return position_of(inner, other, counter);
+impl Run {
+    fn bound_by(self, head: &Head) -> Expr {
+        let binder = if *head == Head::Add {
+            Head::Sum
+        } else {
+            Head::Product
+        };
+        Expr::raw(binder(Run::index()), vec![self.term, self.start, self.end])
     }
-    crate::core::isolate(term, last, counter).map(|position| tidy(&position))
+
+    fn mixed(self) -> Expr {
+        let place = Expr::symbol(&Run::index()) - &self.start;
+        let term = Expr::call(
+            &Symbol::auxiliary(Purpose::Parameter, "member"),
+            vec![place, self.term],
+        );
+        Run { term, ..self }.bound_by(&Head::Add)
+    }
 }

@@ -2,14 +2,14 @@
 
 use super::Reader;
 use super::nodes::{
-    Rest, arguments, bracketed_superscript, function_symbol, is_differential, round, stem, take_if,
-    whole_script, without_superscript,
+    Rest, bracketed_superscript, function_symbol, is_differential, round, stem, whole_script,
+    without_superscript,
 };
 use super::scripts::radians;
 use crate::core::{Builtin, Expr, Head, Purpose, Symbol};
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Logarithm, Reaching, Topic, conventions, prelude};
-use crate::notation::{Bracket, Kind, Node, Operator};
+use crate::notation::{Kind, Node, Operator};
 
 /// A function with all that is written on its name.
 struct Function<'a> {
@@ -298,40 +298,11 @@ impl Reader<'_> {
     fn continues_argument(&mut self, name: &str, rest: Rest, follows_number: bool) -> bool {
         let is_light = rest[0]
             .letter()
-            .is_some_and(|letter| letter != conventions::EULER)
+            .is_some_and(|letter| letter != conventions::EULER || rest[0].superscript.is_none())
             && round(&rest[1..]).is_none();
         if !self.is_note() && (is_light || follows_number) {
             return true;
         }
         self.either(is_light || !self.is_note(), Topic::Argument(name.into()))
-    }
-
-    /// Takes the brackets that come next as arguments. Their scripts apply to the result.
-    pub(super) fn applied(
-        &mut self,
-        rest: &mut Rest,
-        apply: impl FnOnce(&mut Self, Vec<Expr>) -> Read,
-    ) -> Read {
-        let missing = || Unread::nowhere(Malformed::MissingOperand);
-        let brackets = take_if(rest, |next| next.bracketed().is_some()).ok_or_else(missing)?;
-        let mut row = brackets.bracketed().ok_or_else(missing)?;
-        // Braces around brackets make two pairs.
-        while let ([only], Kind::Group(Bracket::Invisible, ..)) = (&**row, &brackets.kind)
-            && only.is_bare()
-            && let Some(inner) = only.bracketed()
-        {
-            row = inner;
-        }
-        let values = arguments(row).into_iter().map(|part| self.expression(part));
-        let values = values.collect::<Read<_>>()?;
-        let value = apply(self, values)?;
-        if brackets.subscript.is_some() {
-            return Err(Unread::at(
-                brackets.span,
-                NotUnderstood::SubscriptAfterArguments,
-            ));
-        }
-        let value = self.primed(value, brackets)?;
-        self.raised(value, brackets)
     }
 }

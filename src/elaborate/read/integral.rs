@@ -28,10 +28,18 @@ struct Integrand {
 impl Reader<'_> {
     /// An integral with `count` signs.
     pub(super) fn integral(&mut self, count: usize, node: &Node, rest: &mut Rest) -> Read {
-        let before = rest.len();
+        let (start, before) = (*rest, rest.len());
         let mut integrand = take_integrand(count, self.is_note() && node.is_bare(), rest);
-        if integrand.variables.len() < count {
-            return Err(Unread::at(node.span, NotUnderstood::NoDifferential));
+        match integrand.variables.len() {
+            0 if count == 1 => {
+                *rest = start;
+                return self.unusual_integral(node, rest);
+            }
+            0 => return Err(Unread::at(node.span, NotUnderstood::NoDifferential)),
+            found if found < count => {
+                return Err(Unread::at(node.span, NotUnderstood::VolumeElement));
+            }
+            _ => {}
         }
         let ends_in_fraction = before - rest.len() == integrand.nodes.len();
         integrand.take_tail(ends_in_fraction, node, rest);
@@ -39,6 +47,14 @@ impl Reader<'_> {
             .nodes
             .pop_if(|last| matches!(last.operator(), Some(Operator::Dot | Operator::Cross)));
 
+        if let [only] = integrand.variables.as_slice()
+            && node.superscript.is_some()
+            && !self.named(only)?.indices.is_empty()
+        {
+            let body = self.expression(&integrand.nodes)?;
+            let (variable, body) = self.member_variable(only, &body)?;
+            return self.integrated_over(&variable, body, node, false);
+        }
         let variables = integrand
             .variables
             .iter()
@@ -66,7 +82,7 @@ impl Reader<'_> {
         Ok(integral)
     }
 
-    fn integrated_over(
+    pub(super) fn integrated_over(
         &mut self,
         variable: &Symbol,
         body: Expr,

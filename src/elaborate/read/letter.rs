@@ -4,12 +4,10 @@ use super::Reader;
 use super::names::Named;
 use super::nodes::{Rest, function_symbol, is_bar, round, stem, take_if};
 use crate::core::{Accent, Builtin, Expr, Head, Letter, Spelling, Symbol};
-use crate::elaborate::conventions::{
-    self, BOLD_IDENTITY, DIFFERENTIAL, EULER, IMAGINARY, KRONECKER, OTHER_IMAGINARY, PI,
-};
+use crate::elaborate::conventions::{self, DIFFERENTIAL, IMAGINARY};
 use crate::elaborate::unread::{Read, Unread};
 use crate::elaborate::{Foreign, Topic, prelude};
-use crate::notation::{Kind, Node, has_relation};
+use crate::notation::{Kind, Node};
 
 /// What a prime or a dot on a letter does.
 #[derive(Clone, Copy)]
@@ -260,62 +258,6 @@ impl Reader<'_> {
         let named = self.named_as(spelling, changed)?;
         let value = self.value_of(&named);
         self.with_power(value, &named, changed)
-    }
-
-    /// A constant, an identity, a filled vector or a Kronecker delta.
-    fn fixed_value(&mut self, letter: Letter, node: &Node, rest: Rest) -> Read<Option<Expr>> {
-        let has_label = matches!(node.subscript.as_deref(), Some([only]) if only.numeral().is_some_and(|numeral| matches!(numeral.whole(), Some(0 | 1))));
-        if let Some(filling) = conventions::filling(letter).filter(|_| !has_label) {
-            return Ok(Some(Expr::integer(filling).then(Builtin::Filled)));
-        }
-        match (letter, node.subscript.as_deref()) {
-            // With a condition in brackets, it is an indicator.
-            (BOLD_IDENTITY, _) if round(rest).is_some_and(|row| has_relation(row)) => Ok(None),
-            (BOLD_IDENTITY, None) => Ok(Some(Builtin::Identity.of([]))),
-            (BOLD_IDENTITY, Some(size @ [_])) => {
-                Ok(Some(self.counting(size)?.then(Builtin::Identity)))
-            }
-            (KRONECKER, Some(script)) => {
-                let pair = self
-                    .indices(script)
-                    .ok()
-                    .filter(|indices| indices.len() == 2);
-                Ok(pair
-                    .filter(|_| self.usually(true, Topic::Builtin(letter)))
-                    .map(|pair| Builtin::Delta.of(pair)))
-            }
-            (_, None) if node.primes == 0 => Ok(self.constant(letter, node, rest).map(Expr::leaf)),
-            _ => Ok(None),
-        }
-    }
-
-    fn constant(&mut self, letter: Letter, node: &Node, rest: Rest) -> Option<Head> {
-        let head = match letter {
-            PI => Head::Pi,
-            EULER => Head::E,
-            IMAGINARY | OTHER_IMAGINARY => Head::I,
-            _ => return None,
-        };
-        if !self.is_note() || (node.is_upright() && letter != PI) {
-            return (letter != OTHER_IMAGINARY || node.is_upright()).then_some(head);
-        }
-        let is_counter = self.usage.indices.contains(&letter);
-        let is_called = round(rest).is_some_and(|row| {
-            row.iter().any(Node::is_separator) || (row.len() == 1 && node.is_bare())
-        });
-        let is_constant = match letter {
-            PI => !is_called || !self.usage.is_called(PI) || self.usage.values.contains(&PI),
-            EULER => self.either(
-                node.superscript.is_some() || !is_called,
-                Topic::Constant(letter),
-            ),
-            IMAGINARY => {
-                (self.usage.has_complex_parts && !is_counter)
-                    || self.either(!is_counter, Topic::Constant(letter))
-            }
-            _ => !is_counter && self.either(self.usage.has_imaginary_j, Topic::Constant(letter)),
-        };
-        is_constant.then_some(head)
     }
 
     /// A letter, such as `Γ`, `B` or `Jₙ`, that names a function of these many arguments.

@@ -1,17 +1,21 @@
 //! Reads a row of the tree as an expression, or as a condition.
 
+mod arguments;
 mod atom;
 mod call;
 mod condition;
+mod constant;
 mod derivative;
 mod ellipsis;
 mod evaluation;
 mod function;
 mod integral;
 mod letter;
+mod measure;
 mod names;
 pub(super) mod nodes;
 mod number;
+mod pattern;
 mod probability;
 mod product;
 mod range;
@@ -22,7 +26,7 @@ mod unit;
 use self::nodes::{Rest, is_sign, take_if};
 use super::matrices::outline;
 use super::unread::{Malformed, NotUnderstood, Read, Unread};
-use super::{Definition, Question, Reading, Scope, Source, Topic, Usage, World};
+use super::{Definition, Foreign, Question, Reading, Scope, Source, Topic, Usage, World};
 use crate::core::{Builtin, Expr, Head, IndexSet, Letter, Symbol};
 use crate::notation::{Bracket, Kind, Node, Operator, span_of, walk};
 use crate::rational::Rational;
@@ -64,6 +68,8 @@ pub struct Reader<'a> {
     pub traits: Traits,
     bound: Vec<Symbol>,
     depth: usize,
+    /// How many lists of arguments with dots have been met.
+    elided_lists: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -86,6 +92,7 @@ impl<'a> Reader<'a> {
             traits: Traits::default(),
             bound: Vec::new(),
             depth: 0,
+            elided_lists: 0,
         }
     }
 
@@ -194,19 +201,17 @@ impl<'a> Reader<'a> {
                 return Err(unexpected(first));
             }
             let sign = self.signs(&mut rest);
-            terms.push(match rest {
-                [] => return Err(Unread::at(first.span, Malformed::DanglingSign)),
-                [
-                    Node {
-                        kind: Kind::Dots, ..
-                    },
-                    after @ ..,
-                ] if after.first().is_none_or(is_sign) => {
-                    rest = after;
-                    None
+            if rest.is_empty() {
+                return Err(Unread::at(first.span, Malformed::DanglingSign));
+            }
+            // The sign after the dots is often left out.
+            if take_if(&mut rest, |node| matches!(node.kind, Kind::Dots)).is_some() {
+                terms.push(None);
+                if rest.first().is_none_or(is_sign) {
+                    continue;
                 }
-                _ => Some(sign * self.term(&mut rest)?),
-            });
+            }
+            terms.push(Some(sign * self.term(&mut rest)?));
         }
         self.fill_dots(Head::Add, terms, span_of(row))
     }
@@ -247,7 +252,10 @@ fn unexpected(node: &Node) -> Unread {
     let cause: super::Cause = match &node.kind {
         Kind::Error(fault) => fault.clone().into(),
         Kind::Fence(..) => Malformed::LoneBar.into(),
-        Kind::Operator(_) | Kind::Period | Kind::Colon => Malformed::MisplacedSign.into(),
+        Kind::Operator(Operator::Circle) => NotUnderstood::Composition.into(),
+        Kind::Operator(Operator::Star) if node.subscript.is_some() => Foreign::Convolution.into(),
+        Kind::Colon => NotUnderstood::Colon.into(),
+        Kind::Operator(_) | Kind::Period => Malformed::MisplacedSign.into(),
         Kind::Text(_) => NotUnderstood::Words.into(),
         Kind::Comma | Kind::Semicolon => NotUnderstood::List.into(),
         Kind::Relation(_) | Kind::Arrow(_) => NotUnderstood::InnerRelation.into(),

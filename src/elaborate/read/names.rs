@@ -5,7 +5,7 @@ use super::nodes::{bracketed_superscript, is_comma, stem};
 use crate::core::{Expr, Head, Letter, Sort, Spelling, Symbol};
 use crate::elaborate::conventions;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
-use crate::notation::{Bracket, Kind, Node, Operator, any_node, plain_text};
+use crate::notation::{Bracket, Kind, Node, Operator, Relation, any_node, plain_text};
 
 /// More letters in a subscript spell a word, unless all of them count.
 const MOST_INDEX_LETTERS: usize = 2;
@@ -94,6 +94,7 @@ impl Reader<'_> {
             Kind::Word(_) | Kind::Text(_) | Kind::Operator(Operator::Plus | Operator::Minus) => {
                 true
             }
+            Kind::Relation(Relation::Other(_)) => true,
             Kind::Letter {
                 letter,
                 is_upright: true,

@@ -30,7 +30,10 @@ impl Reader<'_> {
         if numeral.decimal_places(comma) > 0 {
             let place = numeral.last_place(comma);
             self.traits.last_places.push(place.clone());
-            if numeral.significant_digits() > 1 && self.usually(false, Topic::Rounding) {
+            let is_cut = take_further_digits(rest);
+            self.traits.is_guessed |= is_cut;
+            if is_cut || (numeral.significant_digits() > 1 && self.usually(false, Topic::Rounding))
+            {
                 return Ok(Builtin::Rounded.of([value, place].map(Expr::number)));
             }
         }
@@ -44,6 +47,15 @@ impl Reader<'_> {
         }
         Ok(Expr::number(value))
     }
+}
+
+/// Takes the dots of `1.414…`. Before another number they stand for factors instead.
+fn take_further_digits(rest: &mut Rest) -> bool {
+    let has_number_after = rest.get(1).is_some_and(|after| after.numeral().is_some());
+    take_if(rest, |next| {
+        matches!(next.kind, Kind::Dots) && !has_number_after
+    })
+    .is_some()
 }
 
 fn is_plain_fraction(node: &Node) -> bool {

@@ -45,6 +45,11 @@ impl Reader<'_> {
             let last = factors.last().and_then(Option::as_ref);
             let factor = match operator {
                 None => self.juxtaposed(last, rest)?,
+                Some(Operator::Divide)
+                    if self.is_note() && rest[0].letter().is_some_and(conventions::is_bold) =>
+                {
+                    return Err(Unread::at(first.span, Foreign::VectorCalculus));
+                }
                 Some(Operator::Slash | Operator::Divide) => self
                     .divisor(first, last.is_some_and(units::has_unit), rest)?
                     .powi(-1),

@@ -47,7 +47,7 @@ impl Reader<'_> {
         let upper = node
             .superscript
             .as_ref()
-            .map(|last| self.counting(last))
+            .map(|last| self.counting(without_index(last, under)))
             .transpose()?;
         let (under, except) = match &**under {
             [
@@ -183,6 +183,19 @@ impl Reader<'_> {
             self.variable(index)?,
             has_family.then(|| from_one(count)),
         ))
+    }
+}
+
+/// The upper bound may name the index again, as in `n = ∞`.
+fn without_index<'r>(upper: &'r [Node], under: &[Node]) -> &'r [Node] {
+    match upper {
+        [index, sign, last @ ..]
+            if sign.relation() == Some(Relation::Equal)
+                && index.letter() == under.first().and_then(Node::letter) =>
+        {
+            last
+        }
+        _ => upper,
     }
 }
 

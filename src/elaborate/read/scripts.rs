@@ -23,6 +23,9 @@ impl Reader<'_> {
             (_, Kind::Number(_)) if value.is_zero() || value.is_one() => {
                 Ok(value.then(Builtin::Filled))
             }
+            (Some(script), Kind::Group(Bracket::Round | Bracket::Square, ..)) if matches!(&**script, [only] if only.operator() == Some(Operator::Plus)) => {
+                Ok(Builtin::Max.of([value, Expr::integer(0)]))
+            }
             (Some(script), Kind::Group(..) | Kind::Grid(_)) => {
                 Expr::entry(&value, &self.indices(script)?)
                     .ok_or_else(|| Unread::at(node.span, NotUnderstood::EntryIndices))

@@ -8,7 +8,7 @@ use crate::core::{
 };
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
 use crate::elaborate::{Topic, conventions, prelude};
-use crate::notation::{Big, Kind, Node, Operator, Relation};
+use crate::notation::{Big, Kind, Node, Operator, Relation, span_of};
 
 /// How much of what follows a sum, product or limit covers in a note.
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +161,14 @@ impl Reader<'_> {
 
     /// Reads `x → 0⁺`; `None` if the row has no arrow after its first node.
     pub(in crate::elaborate) fn trend(&mut self, row: &[Node]) -> Read<Option<Trend>> {
-        let [variable, arrow, target @ ..] = row else {
+        let is_increment = row
+            .first()
+            .and_then(Node::letter)
+            .is_some_and(conventions::is_increment)
+            && row.get(1).is_some_and(|next| next.letter().is_some());
+        let Some((variable, [arrow, target @ ..])) =
+            row.split_at_checked(1 + usize::from(is_increment))
+        else {
             return Ok(None);
         };
         let by_arrow = match arrow.relation() {
@@ -173,10 +180,19 @@ impl Reader<'_> {
         let mut target = target.to_vec();
         let approach = take_approach(&mut target).unwrap_or(by_arrow);
         Ok(Some(Trend {
-            variable: self.variable(variable)?,
+            variable: self.tending(variable)?,
             target: self.expression(&target)?,
             approach,
         }))
+    }
+
+    /// The variable of a limit: a letter, or an increment such as `Δx`.
+    fn tending(&mut self, name: &[Node]) -> Read<Symbol> {
+        if let [letter] = name {
+            return self.variable(letter);
+        }
+        let symbol = self.expression(name)?.as_symbol().cloned();
+        symbol.ok_or_else(|| Unread::at(span_of(name), NotUnderstood::BoundVariable))
     }
 }
 

@@ -148,7 +148,7 @@ impl Spot<'_> {
 
     /// Whether a gap or an alignment point stands between two formulas, and not inside one.
     fn parts_formulas(&self) -> bool {
-        if self.last.is_none_or(Node::is_infix) {
+        if self.last.is_none_or(Node::awaits_operand) {
             return false;
         }
         if self.is_operand() {

@@ -1,5 +1,6 @@
 //! A chain while it is being collected.
 
+use super::asides::without_asides;
 use super::{Chain, Joint, Side, Sign, visible};
 use crate::notation::annotation::{Annotation, Content, Label, Reference};
 use crate::notation::signs::Operator;
@@ -30,7 +31,7 @@ impl Draft {
     }
 
     pub fn awaits_operand(&self) -> bool {
-        self.nodes.last().is_some_and(Node::is_infix)
+        self.nodes.last().is_some_and(Node::awaits_operand)
     }
 
     /// Records that the side at the present end may reach further or less far than it is taken to.
@@ -67,6 +68,7 @@ impl Draft {
             }
         }
         sides.push(self.side(start, self.nodes.len(), self.nodes.last()?));
+        let (sides, signs) = without_asides(sides, signs);
         Some(Chain {
             sides,
             signs,

@@ -1,5 +1,6 @@
 //! Cuts a formula into chains: expressions joined by relation signs.
 
+mod asides;
 mod cut;
 mod draft;
 mod lines;

@@ -10,7 +10,7 @@ use super::switches::Switches;
 use super::symbols::{STROKE, letter, symbol};
 use super::words::typed_words;
 use crate::notation::brackets::pair_brackets;
-use crate::notation::{Bracket, Fault, Kind, Node, Operator, Relation, Row};
+use crate::notation::{Big, Bracket, Fault, Kind, Node, Operator, Relation, Row};
 use crate::span::Span;
 
 /// The longest number. Reading one takes quadratic time.
@@ -85,7 +85,9 @@ fn takes_argument(node: &Node) -> bool {
     use Operator::{Modulo, Modulus, Slash};
     matches!(
         node.kind,
-        Kind::Word(_) | Kind::Big(_) | Kind::Operator(Slash | Modulo | Modulus)
+        Kind::Word(_)
+            | Kind::Big(Big::Sum | Big::Product | Big::Limit)
+            | Kind::Operator(Slash | Modulo | Modulus)
     )
 }
 

@@ -1,0 +1,81 @@
+//! Reads the letters that usually stand for one fixed value.
+
+use super::Reader;
+use super::nodes::{Rest, round};
+use crate::core::{Builtin, Expr, Head, Letter, Symbol};
+use crate::elaborate::Topic;
+use crate::elaborate::conventions::{
+    self, BOLD_IDENTITY, EULER, IMAGINARY, KRONECKER, OTHER_IMAGINARY, PI,
+};
+use crate::elaborate::unread::Read;
+use crate::notation::{Node, has_relation};
+
+impl Reader<'_> {
+    /// A constant, an identity, a filled vector or a Kronecker delta.
+    pub(super) fn fixed_value(
+        &mut self,
+        letter: Letter,
+        node: &Node,
+        rest: Rest,
+    ) -> Read<Option<Expr>> {
+        let has_label = matches!(node.subscript.as_deref(), Some([only]) if only.numeral().is_some_and(|numeral| matches!(numeral.whole(), Some(0 | 1))));
+        if let Some(filling) = conventions::filling(letter).filter(|_| !has_label) {
+            return Ok(Some(Expr::integer(filling).then(Builtin::Filled)));
+        }
+        match (letter, node.subscript.as_deref()) {
+            // With a condition in brackets, it is an indicator.
+            (BOLD_IDENTITY, _) if round(rest).is_some_and(|row| has_relation(row)) => Ok(None),
+            (BOLD_IDENTITY, None) => Ok(Some(Builtin::Identity.of([]))),
+            (BOLD_IDENTITY, Some(size @ [_])) => {
+                Ok(Some(self.counting(size)?.then(Builtin::Identity)))
+            }
+            (KRONECKER, Some(script)) => {
+                let pair = self
+                    .indices(script)
+                    .ok()
+                    .filter(|indices| indices.len() == 2);
+                Ok(pair
+                    .filter(|_| self.usually(true, Topic::Builtin(letter)))
+                    .map(|pair| Builtin::Delta.of(pair)))
+            }
+            (_, None) if node.primes == 0 => Ok(self.constant(letter, node, rest).map(Expr::leaf)),
+            _ => Ok(None),
+        }
+    }
+
+    fn constant(&mut self, letter: Letter, node: &Node, rest: Rest) -> Option<Head> {
+        let head = match letter {
+            PI => Head::Pi,
+            EULER => Head::E,
+            IMAGINARY | OTHER_IMAGINARY => Head::I,
+            _ => return None,
+        };
+        if !self.is_note() || (node.is_upright() && letter != PI) {
+            return (letter != OTHER_IMAGINARY || node.is_upright()).then_some(head);
+        }
+        let is_counter = self.usage.indices.contains(&letter);
+        let is_called = round(rest).is_some_and(|row| {
+            row.iter().any(Node::is_separator) || (row.len() == 1 && node.is_bare())
+        });
+        let is_constant = match letter {
+            PI => !is_called || !self.usage.is_called(PI) || self.usage.values.contains(&PI),
+            EULER => self.either(
+                node.superscript.is_some() || !is_called,
+                Topic::Constant(letter),
+            ),
+            IMAGINARY => {
+                let is_variable = is_counter || self.is_function_of_letter(letter);
+                (self.usage.has_complex_parts && !is_counter)
+                    || self.either(!is_variable, Topic::Constant(letter))
+            }
+            _ => !is_counter && self.either(self.usage.has_imaginary_j, Topic::Constant(letter)),
+        };
+        is_constant.then_some(head)
+    }
+
+    /// Whether the text has `i(t)`, as opposed to `i(2)` or `i(π)`.
+    fn is_function_of_letter(&self, letter: Letter) -> bool {
+        let arguments = self.usage.calls.get(&Symbol::written(letter));
+        arguments.is_some_and(|row| row.iter().filter_map(Node::letter).any(|inner| inner != PI))
+    }
+}
