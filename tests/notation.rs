@@ -13,6 +13,9 @@ fn dots_continue_a_clear_pattern() {
         r"\frac13 + \frac19 + \frac{1}{27} + \dots = \frac12",
         r"1 - \frac12 + \frac13 - \frac14 + \dots = \ln 2",
         r"1 - 2 + 3 - \dots - 10 = -5",
+        r"1^2 + 2^2 + \dots + 10^2 = 385",
+        r"\frac{1}{1^2} + \frac{1}{2^2} + \frac{1}{3^2} + \dots = \frac{\pi^2}{6}",
+        r"1 + 2 + 2^2 + \dots + 2^9 = 1023",
         r"\sin t = t - \frac{t^3}{3!} + \frac{t^5}{5!} - \dots",
         r"3 \cdot 6 \cdots 3n = 3^n n!",
         r"1 + 2 + 3 + \dots m = \frac{m (m + 1)}{2}",
@@ -22,6 +25,7 @@ fn dots_continue_a_clear_pattern() {
     none_holds(&[
         r"1 + 3 + 9 + \dots + 243 = 363",
         r"1 + 2 + 4 + \dots + 64 = 1057",
+        r"1 \cdot 2 + 2 \cdot 3 + \dots + 9 \cdot 10 = 1058",
         r"1 - 2 + 3 - \dots + 10 = -5",
         r"\sin t = t + \frac{t^3}{3!} + \frac{t^5}{5!} + \dots",
     ]);

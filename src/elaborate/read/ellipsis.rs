@@ -7,9 +7,8 @@ use super::pattern::{Run, Shown};
 use crate::core::{Bound, Expr, Head, Purpose, Symbol};
 use crate::elaborate::conventions;
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
-use crate::notation::{Kind, Node, span_of};
+use crate::notation::{Kind, Node, Operator, span_of, walk};
 use crate::rational::Rational;
-use crate::span::Span;
 
 /// How many operands before the dots may stand outside the pattern, as the 1 of `1 + 2x + 4x + …` does.
 const MOST_SKIPPED: usize = 5;
@@ -26,14 +25,17 @@ impl Reader<'_> {
         &mut self,
         head: Head,
         operands: Vec<Option<Expr>>,
-        span: Span,
+        row: &[Node],
     ) -> Read {
         if operands.iter().all(Option::is_some) {
             return Ok(Expr::make(head, operands.into_iter().flatten().collect()));
         }
         self.traits.is_guessed = true;
-        let filled = self.filled(&head, &operands, |run| run.bound_by(&head));
-        let filled = filled.ok_or_else(|| Unread::at(span, NotUnderstood::Ellipsis))?;
+        let is_misleading = head == Head::Add && hides_pattern(&operands, row);
+        let filled = self
+            .filled(&head, &operands, |run| run.bound_by(&head))
+            .filter(|_| !is_misleading);
+        let filled = filled.ok_or_else(|| Unread::at(span_of(row), NotUnderstood::Ellipsis))?;
         Ok(Expr::make(head, filled))
     }
 
@@ -69,6 +71,7 @@ impl Reader<'_> {
         if parts.len() > MOST_ELLIPSES + 1 || is_inner_part_empty {
             return None;
         }
+        let is_only = parts.len() == 2;
         let (mut filled, mut before) = (Vec::new(), parts.remove(0));
         for mut after in parts {
             if *head == Head::Mul {
@@ -78,7 +81,9 @@ impl Reader<'_> {
                 self.endless(head, &before, &join)
                     .map(|(skipped, whole)| (skipped, whole, 0))?
             } else {
-                ended(&before, &after).map(|(skipped, run, kept)| (skipped, join(run), kept))?
+                let (skipped, run, kept) = ended(&before, &after)?;
+                // Nothing says that the `j` of `a₁ ⋯ aⱼ₋₁ aⱼ₊₁ ⋯ aₙ` lies between the ends.
+                (is_only || run.start.is_constant()).then(|| (skipped, join(run), kept))?
             };
             filled.extend(before.drain(..skipped).chain([whole]));
             before = after.split_off(kept);
@@ -134,6 +139,23 @@ fn ended(before: &[Expr], after: &[Expr]) -> Option<(usize, Run, usize)> {
         };
         Some((skipped, run?, kept))
     })
+}
+
+/// In `1·2 + 2·3 + … + 9·10` the products are read as 2, 6 and 90, which fit an even run by chance.
+fn hides_pattern(terms: &[Option<Expr>], row: &[Node]) -> bool {
+    let mut has_product = false;
+    walk(row, &mut |row| {
+        has_product |= row.iter().tuple_windows().any(|(one, sign, other)| {
+            one.numeral().is_some()
+                && sign.operator().is_some_and(Operator::is_product)
+                && other.numeral().is_some()
+        });
+    });
+    has_product
+        && terms
+            .iter()
+            .flatten()
+            .all(|term| term.as_number().is_some())
 }
 
 /// The `2n` of `2 · 4 ⋯ 2n` is one factor.

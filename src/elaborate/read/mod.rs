@@ -70,6 +70,8 @@ pub struct Reader<'a> {
     depth: usize,
     /// How many lists of arguments with dots have been met.
     elided_lists: usize,
+    /// Whether a sum with dots is being read, whose pattern shows in how its numbers are written.
+    keeps_powers: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -93,6 +95,7 @@ impl<'a> Reader<'a> {
             bound: Vec::new(),
             depth: 0,
             elided_lists: 0,
+            keeps_powers: false,
         }
     }
 
@@ -194,7 +197,16 @@ impl<'a> Reader<'a> {
         if let Some(position) = row.iter().rposition(is_evaluation_bar) {
             return self.barred(row, position);
         }
-        let mut rest = row;
+        let has_dots = row.iter().any(|node| matches!(node.kind, Kind::Dots));
+        let outside = self.keeps_powers;
+        self.keeps_powers |= has_dots;
+        let terms = self.terms(row);
+        self.keeps_powers = outside;
+        self.fill_dots(Head::Add, terms?, row)
+    }
+
+    /// `None` stands for dots.
+    fn terms(&mut self, mut rest: Rest) -> Read<Vec<Option<Expr>>> {
         let mut terms = Vec::new();
         while let Some(first) = rest.first() {
             if !terms.is_empty() && !is_sign(first) {
@@ -213,7 +225,7 @@ impl<'a> Reader<'a> {
             }
             terms.push(Some(sign * self.term(&mut rest)?));
         }
-        self.fill_dots(Head::Add, terms, span_of(row))
+        Ok(terms)
     }
 
     /// Takes the signs that come next, as 1 or -1.

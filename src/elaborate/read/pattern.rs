@@ -162,6 +162,7 @@ fn tidy(expr: &Expr) -> Expr {
     let expr = expr.map(tidy);
     match expr.parts() {
         (Head::Pow, [_, exponent]) if exponent.is_zero() => Expr::integer(1),
+        (Head::Pow, [base, exponent]) => base.pow(exponent),
         (Head::Call(Builtin::Gamma), [count])
             if let Some(count @ 1..=LARGEST_FACTORIAL) = count.as_integer() =>
         {
@@ -211,6 +212,9 @@ fn generalise(first: &Expr, second: &Expr, steps: &Expr, progression: Progressio
             general_number(one, next, steps, progression)
         }
         _ if rest == other_rest => Some(first + Expr::number(&next - &start) * steps),
+        (_, (Head::Pow, [base, exponent])) if base == first => {
+            Some(base.pow(&evenly(&Expr::integer(1), exponent)?))
+        }
         _ if !factor.is_one() || !other_factor.is_one() => Some(
             general_number(&factor, &other_factor, steps, progression)?
                 * general(&unscaled, &other_unscaled)?,
@@ -224,9 +228,6 @@ fn generalise(first: &Expr, second: &Expr, steps: &Expr, progression: Progressio
                 .zip(seconds)
                 .map(|(first, second)| evenly(first, second));
             Some(Expr::make(head.clone(), args.collect::<Option<_>>()?))
-        }
-        (_, (Head::Pow, [base, exponent])) if base == first => {
-            Some(base.pow(&evenly(&Expr::integer(1), exponent)?))
         }
         _ if first.is_one() && !second.is_constant() => Some(second.pow(steps)),
         _ => None,

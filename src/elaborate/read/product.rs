@@ -6,7 +6,7 @@ use crate::core::{Builtin, Expr, Head, Symbol};
 use crate::elaborate::matrices::outline;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Foreign, Topic, conventions, units};
-use crate::notation::{Kind, Node, Operator, plain_text, span_of};
+use crate::notation::{Kind, Node, Operator, plain_text};
 use crate::rational::Rational;
 use crate::theory::{Layout, Outline};
 
@@ -21,7 +21,7 @@ type Factors = Vec<Option<Expr>>;
 impl Reader<'_> {
     /// Reads a product, up to the next sign.
     pub(super) fn term(&mut self, rest: &mut Rest) -> Read {
-        let whole = span_of(rest);
+        let whole = *rest;
         let mut factors = Factors::new();
         while let Some(first) = rest.first() {
             if is_sign(first) && !factors.is_empty() {

@@ -88,7 +88,14 @@ impl Reader<'_> {
                 let exponent = self.expression(script)?;
                 // An exponent has no unit to lack.
                 self.traits.has_bare_number = had_bare_number;
-                value.pow(&exponent)
+                if self.keeps_powers
+                    && value.as_number().is_some()
+                    && exponent.as_integer().is_some_and(i64::is_positive)
+                {
+                    Expr::raw(Head::Pow, vec![value, exponent])
+                } else {
+                    value.pow(&exponent)
+                }
             }
         })
     }

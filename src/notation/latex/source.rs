@@ -1,8 +1,9 @@
 //! Questions that only the source text answers, and not its tree.
 
+use super::standard;
 use super::symbols::{greek_command, spellings};
 
-/// The commands with arguments that are worth suggesting. The grammar knows them, and the table of symbols does not.
+/// The commands with arguments that are worth suggesting. The grammar knows them, and the tables do not.
 const STRUCTURAL: &str = r"\frac \sqrt \binom \left \right \mathbf \mathrm \mathbb \text \mathcal \boldsymbol
     \operatorname \hat \bar \tilde \begin \end";
 /// A longer command may have more typos and still be recognised.
@@ -19,6 +20,7 @@ const TYPESET: &[(char, &str)] = &[
 pub(super) fn nearest_command(unknown: &str) -> Option<&'static str> {
     let (typos, nearest) = spellings()
         .filter(|known| known.starts_with('\\'))
+        .chain(standard::commands().map(|(name, _)| name))
         .chain(STRUCTURAL.split_whitespace())
         .filter(|known| known.len().abs_diff(unknown.len()) <= MOST_LENGTH_DIFFERENCE)
         .map(|known| (strsim::damerau_levenshtein(known, unknown), known))
@@ -55,7 +57,7 @@ mod tests {
     fn only_a_near_miss_gets_a_suggestion() {
         assert_eq!(nearest_command(r"\farc"), Some(r"\frac"));
         assert_eq!(nearest_command(r"\lamda"), Some(r"\lambda"));
-        assert_eq!(nearest_command(r"\R"), None);
+        assert_eq!(nearest_command(r"\Q"), None);
     }
 
     #[test]
