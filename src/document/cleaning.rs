@@ -35,10 +35,6 @@ pub fn clean(formula: Mapped, host: Host) -> Result<Cleaned, Limit> {
             }
             "\r" | "\u{200b}" | "\u{feff}" => "",
             "\\\r" => "\\",
-            "\\iffalse" => {
-                cursor.skip_false_branch();
-                " "
-            }
             _ if token.starts_with(char::is_whitespace) => " ",
             _ if token.ends_with(|last: char| last.is_whitespace() && !last.is_ascii()) => "\\ ",
             _ => {

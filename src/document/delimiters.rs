@@ -33,6 +33,8 @@ pub fn is_display_only(name: &str) -> bool {
         "alignat",
         "flalign",
         "xalignat",
+        "xxalignat",
+        "subeqnarray",
         "eqnarray",
         "gather",
         "multline",
@@ -120,12 +122,12 @@ pub fn between(cursor: &mut Cursor, open: &str, close: &str, host: Host) -> Opti
 }
 
 /// The next command outside comments, unless a block that no formula can hold comes first.
-pub fn next_command<'a>(cursor: &mut Cursor<'a>, host: Host) -> Option<(usize, &'a str)> {
+fn next_command<'a>(cursor: &mut Cursor<'a>, host: Host) -> Option<(usize, &'a str)> {
     std::iter::from_fn(|| next_mark(cursor, host)).find(|(_, token)| token.starts_with('\\'))
 }
 
 /// The next command, brace, dollar sign or line break, on the same terms as [`next_command`].
-fn next_mark<'a>(cursor: &mut Cursor<'a>, host: Host) -> Option<(usize, &'a str)> {
+pub fn next_mark<'a>(cursor: &mut Cursor<'a>, host: Host) -> Option<(usize, &'a str)> {
     while !cursor.is_exhausted() {
         match cursor.token_at(|byte| matches!(byte, b'\\' | b'{' | b'}' | b'$' | b'%' | b'\n'))? {
             (_, "%") if host == Host::Latex => cursor.skip_line(),
@@ -198,6 +200,8 @@ fn single_dollars(cursor: &mut Cursor, host: Host) -> Option<Span> {
                 return is_inline_formula(cursor.text, content, host).then_some(content);
             }
             (_, "\n") if line_ahead(cursor).is_empty() => return None,
+            // The code of a package names the dollar sign as a character.
+            (_, "\\catcode") => return None,
             // Text within a formula may hold dollar signs of its own.
             (_, command) if tex::takes_text(command) => drop(cursor.group()),
             _ => {}

@@ -12,6 +12,18 @@ pub const INCLUDE_DEPTH: usize = 32;
 /// The includes that are followed from one file. Links to folders can give a file endlessly many names.
 pub const INCLUDES: usize = 5000;
 
+/// The entries of a folder, at any depth, among which macro files are looked for.
+pub const SEARCHED_FILES: usize = 20_000;
+/// The text that one search for macros reads.
+pub const SEARCHED_BYTES: usize = 64 << 20;
+/// The definitions that are carried out in one search for the root files of chapters.
+pub const SEARCHED_DEFINITIONS: usize = 1 << 20;
+/// The files of equal rank that are asked for the meaning of a command.
+pub const CANDIDATES: usize = 64;
+/// A larger script or file of settings is a program or data.
+pub const SETTINGS_BYTES: usize = 256 << 10;
+pub const SETTINGS_DEPTH: usize = 32;
+
 /// The text that macros may read and write in a whole file.
 pub fn expansion_bytes(file_bytes: usize) -> usize {
     (4 << 20) + 8 * file_bytes

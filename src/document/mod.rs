@@ -2,9 +2,11 @@
 
 mod builder;
 mod cleaning;
+mod conditionals;
 mod delimiters;
 mod deriv_file;
 mod directive;
+mod discovery;
 mod includes;
 mod latex;
 mod limits;
@@ -17,7 +19,6 @@ mod project;
 mod prose;
 mod sectioning;
 mod settings;
-mod switches;
 #[cfg(test)]
 mod tests;
 mod tex;
@@ -31,6 +32,7 @@ pub use project::{Files, Project};
 pub use prose::is_written_without_spaces;
 
 use self::builder::Builder;
+use self::markdown::Dialect;
 use crate::notation::{Latex, Notation};
 use crate::outcome::Problem;
 use crate::span::Span;
@@ -148,32 +150,21 @@ pub fn read(source: &Source) -> Document {
             ..Document::default()
         };
     }
-    let text = source.text.trim_start_matches('\u{feff}');
-    let file = Mapped::verbatim(text, source.text.len() - text.len());
-    let mut builder = Builder::new(source);
+    let text = tex::with_line_feeds(source.text.trim_start_matches('\u{feff}'));
+    let file = Mapped::verbatim(&text, source.text.len() - text.len());
+    let mut builder = Builder::new(&Source {
+        text: &text,
+        ..*source
+    });
     match source.format {
         Format::Latex => latex::read(&file, &mut builder),
         Format::Notebook => notebook::read(&file, &mut builder),
-        Format::Deriv => {
-            let project_statements = source
-                .home
-                .map(|(project, path)| project.statements(path))
-                .unwrap_or_default();
-            let sections = vec![Section {
-                items: vec![Item::Block(file)],
-                ..Section::default()
-            }];
-            return Document {
-                project_statements,
-                sections,
-                ..Document::default()
-            };
-        }
+        Format::Deriv => builder.block(file),
         Format::Markdown => {
-            let extension = source.home.and_then(|(_, path)| path.extension());
-            let is_plain_text =
-                extension.is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
-            markdown::read(&file, is_plain_text, &mut builder);
+            let dialect = source
+                .home
+                .map_or(Dialect::Common, |(_, path)| Dialect::of(path));
+            markdown::read(&file, dialect, &mut builder);
         }
     }
     builder.finish()

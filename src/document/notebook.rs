@@ -1,10 +1,11 @@
-//! Reads the Markdown cells of a Jupyter notebook, with offsets into its JSON as stored.
+//! Reads the typeset cells of a Jupyter notebook, with offsets into its JSON as stored.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::builder::Builder;
-use super::tex::Cursor;
+use super::markdown::Dialect;
+use super::tex::{self, Cursor};
 use super::{Mapped, markdown};
 use crate::outcome::Problem;
 use crate::span::Span;
@@ -22,15 +23,15 @@ struct Cell<'a> {
     source: Option<&'a RawValue>,
 }
 
-/// Where each cell's source stands in the JSON, and whether it is Markdown.
-fn cells(json: &str) -> serde_json::Result<Vec<(Span, bool)>> {
+/// Where each cell's source stands in the JSON, and its type.
+fn cells(json: &str) -> serde_json::Result<Vec<(Span, String)>> {
     let mut end = 0;
     let place = |cell: Cell| {
         let source = cell.source.map(RawValue::get);
         // A borrowed raw value is a slice of the file.
         let start = source.map_or(end, |source| source.as_ptr().addr() - json.as_ptr().addr());
         end = start + source.map_or(0, str::len);
-        (Span::new(start, end), cell.cell_type == "markdown")
+        (Span::new(start, end), cell.cell_type)
     };
     Ok(serde_json::from_str::<Notebook>(json)?
         .cells
@@ -52,8 +53,8 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
     let json = file.text();
     match cells(json) {
         Ok(cells) => {
-            for (source, _) in cells.into_iter().filter(|(_, is_markdown)| *is_markdown) {
-                markdown::read(&joined_strings(file.slice(source)), false, builder);
+            for (source, cell_type) in cells {
+                read_cell(file.slice(source), &cell_type, builder);
             }
         }
         Err(error) => {
@@ -66,6 +67,26 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
             let message = format!("this is not a notebook in format 4: {error}");
             builder.error(Problem::new(file.origin(Span::new(at, at)), message));
         }
+    }
+}
+
+fn read_cell(json: Mapped, cell_type: &str, builder: &mut Builder) {
+    const TYPESET_MAGICS: &[&str] = &["%%latex", "%%markdown"];
+    match cell_type {
+        "markdown" => markdown::read(&joined_strings(json), Dialect::Common, builder),
+        "raw" => markdown::read(&joined_strings(json), Dialect::Unseen, builder),
+        _ if TYPESET_MAGICS
+            .iter()
+            .any(|magic| json.text().contains(magic)) =>
+        {
+            let code = joined_strings(json);
+            let magic = tex::first_line(code.text());
+            if TYPESET_MAGICS.contains(&magic.trim()) {
+                let body = code.slice(Span::new(magic.len(), code.text().len()));
+                markdown::read(&body, Dialect::PlainText, builder);
+            }
+        }
+        _ => {}
     }
 }
 
@@ -86,6 +107,8 @@ fn joined_strings(json: Mapped) -> Mapped {
                 break;
             }
             let (character, length) = unescape(cursor.rest());
+            let is_lone_return = character == '\r' && !cursor.rest()[length..].starts_with("\\n");
+            let character = if is_lone_return { '\n' } else { character };
             joined.push_replacement(
                 character.encode_utf8(&mut [0; 4]),
                 json.origin(Span::new(cursor.at, cursor.at + length)),

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::includes::{Inclusion, Library};
-use super::macros::Macros;
+use super::Source;
+use super::discovery::{Discovery, Surroundings};
+use super::includes::Library;
+use super::macros::{Layer, Macros};
 use super::memo::Memo;
 use super::settings::Settings;
 
@@ -14,11 +16,17 @@ pub trait Files: Send + Sync {
     fn read(&self, path: &Path) -> Option<String>;
     /// The files directly inside a folder.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    /// The files at any depth inside a folder, unless it has more than `most` entries. Hidden and ignored ones may be
+    /// left out. By default, there are no folders within folders.
+    fn walk(&self, folder: &Path, most: usize) -> Option<Vec<PathBuf>> {
+        Some(self.list(folder)).filter(|files| files.len() <= most)
+    }
 }
 
 /// A folder of notes with its `deriv.toml` files. Nothing outside the folder is ever read.
 pub struct Project {
     library: Library,
+    discovery: Discovery,
     /// The `deriv.toml` that lies directly in each folder.
     settings: Memo<Option<Result<Arc<Settings>, String>>>,
 }
@@ -28,6 +36,7 @@ impl Project {
     pub fn new(root: PathBuf, files: Arc<dyn Files>) -> Project {
         Project {
             library: Library::new(root, files),
+            discovery: Discovery::default(),
             settings: Memo::default(),
         }
     }
@@ -49,25 +58,16 @@ impl Project {
     }
 
     /// Gives a note the macros that it has before its first line, and the means to include more.
-    pub(super) fn enter(&self, path: &Path, is_latex: bool, macros: &mut Macros) -> Inclusion<'_> {
-        let mut inclusion = Inclusion::for_note(&self.library, path);
-        let root = if is_latex {
-            inclusion.inherit_from_root(path, macros)
-        } else {
-            None
-        };
-        if let Some(Ok(settings)) = self.settings(path) {
-            macros.inherit(Arc::clone(&settings.macros), usize::MAX);
-        }
-        if let Some(folder) = root
-            .as_deref()
-            .unwrap_or(path)
-            .parent()
-            .filter(|_| is_latex)
-        {
-            macros.inherit(self.library.styles(folder), usize::MAX);
-        }
-        inclusion
+    pub(super) fn enter(
+        &self,
+        source: &Source,
+        path: &Path,
+        macros: &mut Macros,
+    ) -> Surroundings<'_> {
+        let settings = self.settings(path).and_then(Result::ok);
+        let declared = Layer::of_whole(settings.map(|settings| Arc::clone(&settings.macros)));
+        self.discovery
+            .enter(&self.library, source, path, declared, macros)
     }
 
     fn settings(&self, path: &Path) -> Option<Result<Arc<Settings>, String>> {

@@ -83,7 +83,7 @@ fn macros(names: &[String], folder: &Path, library: &Library) -> Result<Macros, 
             format!("in `macros`: there is no file `{name}` inside the project's folder")
         })?;
         inclusion
-            .load(&path, &mut macros)
+            .load(&path, true, &mut macros)
             .map_err(|limit| format!("in `{name}`: {}", limit.at(Span::default()).message))?;
     }
     Ok(macros)

@@ -1,5 +1,7 @@
 //! The lexical rules of TeX: tokens, groups and comments.
 
+use std::borrow::Cow;
+
 use super::limits;
 use crate::notation::first_token;
 use crate::span::Span;
@@ -36,6 +38,28 @@ pub fn is_intertext(command: &str) -> bool {
 /// A text up to its first line break.
 pub fn first_line(text: &str) -> &str {
     &text[..text.find('\n').unwrap_or(text.len())]
+}
+
+/// Whether only blanks stand on the last line of a text.
+pub fn starts_line(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
+}
+
+/// The text with a line feed for each carriage return that stands alone. No offset changes.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let is_alone = |at: usize| !text[at + 1..].starts_with('\n');
+    if !text.match_indices('\r').any(|(at, _)| is_alone(at)) {
+        return Cow::Borrowed(text);
+    }
+    let replaced = |(at, character)| {
+        if character == '\r' && is_alone(at) {
+            '\n'
+        } else {
+            character
+        }
+    };
+    text.char_indices().map(replaced).collect()
 }
 
 /// A place in a text. It counts how much it has searched, so that its user can stop before the time grows quadratic.
@@ -155,12 +179,20 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    fn enclosed(&mut self, open: &str, close: &str) -> Option<Span> {
+    /// The name in the braces that come next, as after `\begin`. The cursor stays.
+    pub fn name_ahead(&self) -> Option<&'a str> {
+        self.rest().strip_prefix('{')?.split(['}', '\\']).next()
+    }
+
+    /// The inside of the delimiters that come next.
+    pub fn enclosed(&mut self, open: &str, close: &str) -> Option<Span> {
         self.attempt(|cursor| {
             cursor.skip_blanks().eat(open).then_some(())?;
             let (start, mut depth) = (cursor.at, 0_usize);
             loop {
-                match cursor.token_at(|byte| b"\\{}]%".contains(&byte))? {
+                match cursor
+                    .token_at(|byte| b"\\{}%".contains(&byte) || close.as_bytes() == [byte])?
+                {
                     (end, token) if token == close && depth == 0 => {
                         cursor.charge(end - start);
                         return Some(Span::new(start, end));
@@ -173,26 +205,4 @@ impl<'a> Cursor<'a> {
             }
         })
     }
-
-    /// Moves from after an `\iffalse` to the end of the text that it hides.
-    pub fn skip_false_branch(&mut self) {
-        let mut depth = 0_usize;
-        while let Some((_, token)) = self.token_at(|byte| matches!(byte, b'\\' | b'%')) {
-            match token {
-                "%" => self.skip_line(),
-                "\\fi" | "\\else" if depth == 0 => return,
-                "\\fi" => depth -= 1,
-                _ => depth += usize::from(is_conditional(token)),
-            }
-        }
-    }
-}
-
-/// Whether a command opens a conditional that `\fi` closes.
-pub fn is_conditional(command: &str) -> bool {
-    command.starts_with("\\if")
-        && !matches!(
-            command,
-            "\\iff" | "\\ifthenelse" | "\\iftoggle" | "\\ifbool"
-        )
 }

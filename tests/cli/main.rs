@@ -8,6 +8,7 @@ mod git;
 mod hook;
 mod inputs;
 mod lsp;
+mod macros;
 mod sandbox;
 
 /// One step, which holds.

@@ -1,6 +1,7 @@
 //! Reads the arguments of one macro call.
 
-use super::Parameter;
+use super::branching;
+use super::template::Parameter;
 use crate::document::tex;
 use crate::notation::first_token;
 use crate::span::Span;
@@ -31,6 +32,13 @@ pub enum Argument<'a> {
 }
 
 impl Argument<'_> {
+    pub fn text(&self) -> String {
+        match self {
+            Argument::Given(tokens) => tokens.iter().rev().map(|token| token.text).collect(),
+            Argument::Supplied(text) => (*text).to_owned(),
+        }
+    }
+
     pub fn holds(&self, texts: &[&str]) -> bool {
         matches!(self, Argument::Given(tokens) if tokens.iter().any(|token| texts.contains(&token.text)))
     }
@@ -55,6 +63,22 @@ impl<'a> Arguments<'_, 'a> {
                 Parameter::Required => arguments.push(self.required()?),
                 Parameter::Optional(default) => {
                     arguments.push(self.optional().unwrap_or(Argument::Supplied(default)))
+                }
+                Parameter::Enclosed {
+                    open,
+                    close,
+                    default,
+                } => {
+                    let default = default.as_deref().map(Argument::Supplied);
+                    arguments.push(self.enclosed(open, close).or(default)?)
+                }
+                Parameter::Flag(token) => {
+                    let value = if self.eat(token) {
+                        branching::TRUE
+                    } else {
+                        branching::FALSE
+                    };
+                    arguments.push(Argument::Supplied(value))
                 }
                 Parameter::Until(end) => arguments.push(self.until("", end)?),
                 Parameter::Prefix(text) => self.eat(text).then_some(())?,

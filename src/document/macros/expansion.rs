@@ -72,7 +72,9 @@ impl<'a> Expander<'a> {
                 .map(|arguments| (template.body.as_str(), arguments)),
             Some(Macro::Primitive(name)) => Some((name.as_str(), Vec::new())),
             Some(Macro::Variadic(read)) => read(&mut arguments),
-            Some(Macro::Opaque) | None => None,
+            Some(Macro::Switch(Some(true))) => Some(("\\iftrue", Vec::new())),
+            Some(Macro::Switch(Some(false))) => Some(("\\iffalse", Vec::new())),
+            Some(Macro::Opaque | Macro::Switch(None) | Macro::Hidden) | None => None,
         };
         let (unread, cost) = (arguments.rest.len(), arguments.cost);
         self.spend(cost)?;
@@ -145,17 +147,7 @@ fn meaning<'a>(macros: &'a Macros, command: &str, arguments: &mut Arguments) -> 
     if !matches!(command, "\\begin" | "\\end") {
         return macros.get(command);
     }
-    let Argument::Given(name) = arguments.group()? else {
-        return None;
-    };
-    macros.environment(
-        command,
-        &name
-            .iter()
-            .rev()
-            .map(|token| token.text)
-            .collect::<String>(),
-    )
+    macros.environment(command, &arguments.group()?.text())
 }
 
 #[derive(Default)]

@@ -1,9 +1,14 @@
 //! The user's macros and the built-in ones. They are only ever substituted: TeX is never run.
 
 mod arguments;
+mod branching;
 mod definition;
+mod environment;
 mod expansion;
+mod inherited;
 mod physics;
+mod switches;
+mod template;
 
 use std::sync::{Arc, LazyLock};
 
@@ -11,9 +16,12 @@ use rustc_hash::FxHashMap;
 
 use self::definition::Binding;
 pub use self::definition::Definition;
+pub use self::inherited::{Layer, agreed};
+pub use self::switches::{boolean_key, toggle_key};
+use self::template::Template;
+use super::Mapped;
 use super::limits::Limit;
-use super::tex::{self, Cursor};
-use super::{Mapped, delimiters};
+use super::tex::Cursor;
 
 /// The macros in force. Earlier meanings are kept, so that every chapter of a book can share one table.
 #[derive(Default)]
@@ -21,8 +29,8 @@ pub struct Macros {
     /// The meanings of each command with the time at which it got them.
     meanings: FxHashMap<String, Vec<(usize, Arc<Macro>)>>,
     clock: usize,
-    /// The tables to fall back on, in order, each as it was at some time.
-    inherited: Vec<(Arc<Macros>, usize)>,
+    /// The tables to fall back on, in order.
+    inherited: Vec<Layer>,
 }
 
 pub enum Macro {
@@ -33,25 +41,10 @@ pub enum Macro {
     Variadic(physics::Reader),
     /// A command that is left as it stands, since substitution cannot tell what it does.
     Opaque,
-}
-
-pub struct Template {
-    parameters: Vec<Parameter>,
-    body: String,
-    opens_display: bool,
-    closes_display: bool,
-}
-
-enum Parameter {
-    Required,
-    /// In square brackets, with its default.
-    Optional(String),
-    /// An argument that runs up to this text.
-    Until(String),
-    /// Text that must follow the name. It is not an argument.
-    Prefix(String),
-    /// A star that may follow the name. It is not an argument.
-    Star,
+    /// A conditional with its state, if that is known. A state once unknown stays so.
+    Switch(Option<bool>),
+    /// The start of an environment whose contents are not typeset.
+    Hidden,
 }
 
 /// Commands whose redefinition changes only their look, while it would hide their meaning from the parser.
@@ -76,7 +69,12 @@ const FIXED: &[&str] = &[
     "sqrt",
     "binom",
     "sum",
+    "prod",
     "int",
+    "iint",
+    "iiint",
+    "oint",
+    "oiint",
     "lim",
     "Re",
     "Im",
@@ -119,13 +117,16 @@ static BUILT_IN: LazyLock<Macros> = LazyLock::new(|| {
     for (command, reader) in physics::VARIADIC {
         macros.bind(command, Arc::new(Macro::Variadic(*reader)));
     }
+    branching::add_to(&mut macros);
     macros
 });
 
 impl Macros {
-    /// Falls back on another table as it was at `time`, after those already inherited.
-    pub fn inherit(&mut self, other: Arc<Macros>, time: usize) {
-        self.inherited.push((other, time));
+    /// Falls back on other tables, after those already inherited.
+    pub fn inherit(&mut self, layer: Layer) {
+        if !layer.is_empty() {
+            self.inherited.push(layer);
+        }
     }
 
     /// A time after all definitions so far and before all that follow.
@@ -134,17 +135,36 @@ impl Macros {
         self.clock
     }
 
+    /// About how many definitions have been made.
+    pub fn age(&self) -> usize {
+        self.clock
+    }
+
+    /// `is_sure` tells whether TeX is sure to come to these definitions.
+    pub fn define_all(&mut self, definitions: &[Definition], is_sure: bool) {
+        for definition in definitions {
+            if is_sure {
+                self.define(definition);
+            } else {
+                self.define(&definition.in_doubt());
+            }
+        }
+    }
+
     pub fn define(&mut self, definition: &Definition) {
         let command = definition.command.as_str();
-        if command
-            .strip_prefix('\\')
-            .is_some_and(|name| FIXED.contains(&name))
-        {
+        if definition.is_ignored() {
             return;
         }
         let meaning = match &definition.binding {
             Binding::Fallback(_) if self.defined(command).is_some() => return,
-            Binding::Meaning(meaning) | Binding::Fallback(meaning) => Arc::clone(meaning),
+            Binding::Meaning(meaning) | Binding::Fallback(meaning) => meaning
+                .with_effects_through(self)
+                .map_or_else(|| Arc::clone(meaning), Arc::new),
+            Binding::Setting(state) => match self.get(command) {
+                Some(Macro::Switch(Some(_))) => Arc::new(Macro::Switch(*state)),
+                _ => return,
+            },
             Binding::Alias(other) => self
                 .shared(other)
                 .cloned()
@@ -174,9 +194,10 @@ impl Macros {
     pub fn expand(&self, text: Mapped, budget: &mut usize) -> Result<Mapped, Limit> {
         let mut cursor = Cursor::new(text.text());
         while let Some((_, command)) = cursor.token_at(|byte| byte == b'\\') {
-            let name = || cursor.rest().strip_prefix('{')?.split(['}', '\\']).next();
             let is_wrapper = command == "\\begin"
-                && name().is_some_and(|name| self.environment(command, name).is_some());
+                && cursor
+                    .name_ahead()
+                    .is_some_and(|name| self.environment(command, name).is_some());
             if is_wrapper || self.get(command).is_some() {
                 return expansion::expand(&text, self, budget);
             }
@@ -184,7 +205,16 @@ impl Macros {
         Ok(text)
     }
 
-    fn bind(&mut self, command: &str, meaning: Arc<Macro>) {
+    /// Every meaning that this table itself has given to each command.
+    pub fn history(&self) -> impl Iterator<Item = (&str, &Arc<Macro>)> {
+        self.meanings.iter().flat_map(|(command, meanings)| {
+            meanings
+                .iter()
+                .map(move |(_, meaning)| (command.as_str(), meaning))
+        })
+    }
+
+    pub fn bind(&mut self, command: &str, meaning: Arc<Macro>) {
         let time = self.tick();
         self.meanings
             .entry(command.to_owned())
@@ -198,11 +228,11 @@ impl Macros {
     }
 
     /// The meaning that the user gave to a command.
-    fn defined(&self, command: &str) -> Option<&Arc<Macro>> {
+    pub fn defined(&self, command: &str) -> Option<&Arc<Macro>> {
         let inherited = || {
             self.inherited
                 .iter()
-                .find_map(|(macros, time)| macros.meaning_at(command, *time))
+                .find_map(|layer| layer.meaning(command))
         };
         self.meaning_at(command, usize::MAX).or_else(inherited)
     }
@@ -220,76 +250,7 @@ fn environment_key(command: &str, name: &str) -> String {
 }
 
 impl Macro {
-    fn template(parameters: Vec<Parameter>, body: String) -> Macro {
-        let (mut opens_display, mut closes_display) = (false, false);
-        for (at, token) in tex::tokens(&body) {
-            let rest = &body[at + token.len()..];
-            let name = || rest.strip_prefix('{')?.split(['}', '\\']).next();
-            match token {
-                "\\[" => opens_display = true,
-                "\\]" => closes_display = true,
-                "\\begin" => opens_display |= name().is_some_and(delimiters::is_display_only),
-                "\\end" => closes_display |= name().is_some_and(delimiters::is_display_only),
-                _ if is_programming(token, rest) => return Macro::Opaque,
-                _ => {}
-            }
-        }
-        Macro::Template(Template {
-            parameters,
-            body,
-            opens_display,
-            closes_display,
-        })
+    pub fn can_hide_text(&self) -> bool {
+        matches!(self, Macro::Switch(Some(_)) | Macro::Hidden)
     }
-
-    pub fn opens_display(&self) -> bool {
-        matches!(self, Macro::Template(template) if template.opens_display)
-    }
-
-    pub fn closes_display(&self) -> bool {
-        matches!(self, Macro::Template(template) if template.closes_display)
-    }
-
-    /// Whether the macro throws its arguments away, which is a common way to comment text out.
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Macro::Template(template) if template.body.is_empty())
-    }
-
-    /// Moves past the bracketed arguments of a call in running text.
-    pub fn skip_arguments(&self, cursor: &mut Cursor) {
-        let Macro::Template(template) = self else {
-            return;
-        };
-        for parameter in &template.parameters {
-            match parameter {
-                Parameter::Optional(_) => cursor.optional(),
-                _ => cursor.group(),
-            };
-        }
-    }
-}
-
-/// Whether a command of a macro's body computes or draws, so that the body is no formula.
-fn is_programming(token: &str, rest: &str) -> bool {
-    const COMMANDS: &[&str] = &[
-        "\\@",
-        "\\csname",
-        "\\expandafter",
-        "\\futurelet",
-        "\\mathchoice",
-        "\\mathpalette",
-        "\\ooalign",
-        "\\setbox",
-        "\\setlength",
-        "\\tikz",
-        "\\put",
-        "\\def",
-        "\\let",
-        "\\newcommand",
-        "\\renewcommand",
-    ];
-    COMMANDS.contains(&token)
-        || (token.starts_with("\\if") && token != "\\iff")
-        || token.starts_with("\\If")
-        || (tex::is_control_word(token) && rest.starts_with('@'))
 }

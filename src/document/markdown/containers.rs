@@ -97,7 +97,14 @@ impl Containers {
             } else if let Some(marker) = list_marker(content) {
                 let item = content[marker..].trim_start();
                 let gap = (content.len() - marker - item.len()).clamp(1, BLOCK_COLUMNS);
-                self.0.push(Container::Indented(indentation + marker + gap));
+                // The label of a Pandoc example may be long, so its body has a fixed indentation.
+                let is_example = content[..marker].contains('@');
+                let width = if is_example {
+                    BLOCK_COLUMNS
+                } else {
+                    marker + gap
+                };
+                self.0.push(Container::Indented(indentation + width));
                 line = Line::new(item);
             } else {
                 if admonition(content).is_some()
@@ -170,14 +177,18 @@ fn list_marker(content: &str) -> Option<usize> {
     let marker = content.split(char::is_whitespace).next()?;
     let is_label = |label: &str| match label.as_bytes() {
         [] => false,
-        [only] => only.is_ascii_alphanumeric() || *only == b'#',
+        [only] => only.is_ascii_alphanumeric() || b"#@".contains(only),
+        // Pandoc's numbered examples.
+        [b'@', ..] => true,
         label => {
             label.iter().all(u8::is_ascii_digit)
                 || label.iter().all(|numeral| b"ivx".contains(numeral))
+                || label.iter().all(|numeral| b"IVX".contains(numeral))
         }
     };
     let label = marker.trim_start_matches('(').strip_suffix(['.', ')']);
-    (matches!(marker, "-" | "+" | "*" | ":") || label.is_some_and(is_label)).then_some(marker.len())
+    (matches!(marker, "-" | "+" | "*" | ":" | "~") || label.is_some_and(is_label))
+        .then_some(marker.len())
 }
 
 /// The kind and the title of the MkDocs admonition or tab that a line starts.

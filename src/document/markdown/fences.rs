@@ -1,6 +1,6 @@
 //! Fenced blocks, and what each dialect keeps in them.
 
-use crate::document::sectioning::environment_starts_section;
+use crate::document::sectioning::Role;
 
 /// The opening line of a fenced block.
 pub struct Fence<'a> {
@@ -13,35 +13,21 @@ pub struct Fence<'a> {
 pub enum Kind {
     Code,
     Math,
+    /// MyST's `{math}`, in which a blank line separates equations.
+    Equations,
+    /// reStructuredText within MyST.
+    Rst,
     Deriv,
     /// A directive or a division that holds more Markdown.
     Prose,
 }
 
-/// The MyST directives that hold Markdown. Any other name in braces is a language, as in Quarto.
-const PROSE_DIRECTIVES: &[&str] = &[
-    "admonition",
-    "attention",
-    "caution",
-    "danger",
-    "dropdown",
-    "error",
-    "figure",
-    "hint",
-    "important",
-    "margin",
-    "note",
-    "proof",
-    "seealso",
-    "sidebar",
-    "solution",
-    "tab-item",
-    "tab-set",
-    "tip",
-    "toggle",
-    "topic",
-    "warning",
-];
+/// The first words of the directives of MyST and bookdown that hold Markdown. Any other name in braces is a language,
+/// as in Quarto.
+const PROSE_DIRECTIVES: &str = "admonition algorithm asis aside assumption attention axiom block block2 blockquote
+    callout card caution compound conjecture container csv danger definition deprecated details div dropdown epigraph
+    error figure glossary grid highlights important line list margin note observation only panels property pull remark
+    rubric seealso sidebar subfigure tab tabbed table tabs tip toggle topic versionadded versionchanged warning";
 
 impl<'a> Fence<'a> {
     pub fn opened_by(line: &'a str) -> Option<Fence<'a>> {
@@ -86,24 +72,54 @@ impl<'a> Fence<'a> {
             .map_or("", |(_, argument)| argument)
     }
 
+    /// Whether it is a division that no format shows, as for a page's macros.
+    pub fn is_hidden(&self) -> bool {
+        let is_conditional = self.info.contains("when-") || self.info.contains("unless-");
+        matches!(self.name(), "hidden" | "content-hidden") && !is_conditional
+    }
+
+    /// The file that MyST's `include` or knitr's `child` puts in its place.
+    pub fn included_file(&self) -> Option<&'a str> {
+        match self.name() {
+            "include" => Some(self.argument()),
+            "r" => self.info.split_once("child")?.1.split(['"', '\'']).nth(1),
+            _ => None,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         let (name, is_directive) = (self.name(), self.info.trim_start().starts_with('{'));
         match name {
+            "math" if is_directive => Kind::Equations,
+            "eval-rst" => Kind::Rst,
             "math" | "katex" => Kind::Math,
             "deriv" => Kind::Deriv,
-            "code" | "code-block" | "code-cell" => Kind::Code,
+            "code" | "code-block" | "code-cell" | "sourcecode" | "mermaid" => Kind::Code,
             _ if self.marker == ':' => Kind::Prose,
+            // The admonitions of an Obsidian plugin.
+            _ if name.starts_with("ad-") => Kind::Prose,
             _ if !is_directive => Kind::Code,
-            "=latex" | "=tex" => Kind::Prose,
-            _ if PROSE_DIRECTIVES.contains(&name) || name.starts_with("prf:") => Kind::Prose,
-            _ if environment_starts_section(name) => Kind::Prose,
+            "=latex" | "=tex" | "=html" => Kind::Prose,
+            "raw" if matches!(self.argument().trim(), "latex" | "html") => Kind::Prose,
+            _ if holds_prose(name) || name.starts_with("prf:") => Kind::Prose,
+            _ if Role::of_environment(name).is_some() => Kind::Prose,
             _ => Kind::Code,
         }
     }
 }
 
+fn holds_prose(directive: &str) -> bool {
+    let first_word = directive.split('-').next();
+    PROSE_DIRECTIVES
+        .split_whitespace()
+        .any(|word| Some(word) == first_word)
+}
+
 /// Whether a line sets an option of a directive, as `:label: mean` does.
 pub fn is_option(line: &str) -> bool {
     let name = line.strip_prefix(':').and_then(|rest| rest.split_once(':'));
-    name.is_some_and(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphabetic()))
+    name.is_some_and(|(name, _)| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+    })
 }

@@ -2,28 +2,23 @@
 
 use super::Reader;
 use super::escapes::unescape;
+use super::hidden::HIDDEN;
 use crate::document::delimiters::{self, Found, Host};
-use crate::document::includes::Include;
+use crate::document::includes::{Entry, Include};
 use crate::document::macros::Definition;
 use crate::document::prose::{has_math_sign, longest_phrase};
 use crate::document::tex::{self, Cursor};
 use crate::span::Span;
 
-/// The HTML elements, Liquid tags and Hugo shortcodes that hold code or comments.
-const HIDDEN: &[&str] = &[
-    "pre",
-    "code",
-    "script",
-    "style",
-    "svg",
-    "highlight",
-    "comment",
-];
-
 impl Reader<'_, '_> {
     /// Reads up to the next line break outside a formula, a code span or a comment.
     pub(super) fn inline(&mut self) {
-        let is_mark = |byte| matches!(byte, b'\n' | b'\\' | b'$' | b'`' | b'<' | b'{' | b']');
+        let is_mark = |byte| {
+            matches!(
+                byte,
+                b'\n' | b'\\' | b'$' | b'`' | b'<' | b'{' | b']' | b'%'
+            )
+        };
         while !self.cursor.is_exhausted()
             && let Some((start, token)) = self.cursor.token_at(is_mark)
         {
@@ -37,6 +32,7 @@ impl Reader<'_, '_> {
                 "{" => self.template_tag(start),
                 "]" if self.cursor.eat("(http") => drop(self.cursor.until(")")),
                 "]" => {}
+                "%" => _ = self.obsidian_comment(start),
                 "\\\\" => self.doubled_delimiter(),
                 "$" if let Some(content) = self.cursor.attempt(github_math) => {
                     self.literal_formula(content, false)
@@ -61,10 +57,14 @@ impl Reader<'_, '_> {
                 content,
                 is_display,
             }) => self.escaped_formula(content, is_display, false),
+            Some(Found::Unclosed(_)) if self.is_hidden() => {}
             Some(Found::Unclosed(opener)) => self.builder.unclosed(self.file, opener),
+            None if let Some(files) = Include::read(&mut self.cursor, token) => {
+                self.follow(vec![Entry::Includes(files)], start)
+            }
             None => self
                 .builder
-                .define(&Definition::read(&mut self.cursor, token).unwrap_or_default()),
+                .define(Definition::read(&mut self.cursor, token).unwrap_or_default()),
         }
     }
 
@@ -86,20 +86,26 @@ impl Reader<'_, '_> {
     /// A formula that has to get past a Markdown parser, and so may be escaped.
     fn escaped_formula(&mut self, content: Span, is_display: bool, has_doubled_delimiters: bool) {
         self.pass_over(self.cursor.since(content.start));
+        // A file of macros is often included between dollar signs.
+        let mut inside = Cursor::new(self.cursor.text[content.range()].trim());
+        if let Some(tag) = template_tag(&mut inside)
+            && inside.rest().is_empty()
+        {
+            return self.included_by(tag, content.start);
+        }
         let text = unescape(
             self.containers.unquote(self.file.slice(content)),
             is_display,
             has_doubled_delimiters,
         );
-        self.builder.formula(text, is_display, Host::Markdown);
+        self.formula(text, is_display);
     }
 
-    fn literal_formula(&mut self, content: Span, is_display: bool) {
+    pub(super) fn literal_formula(&mut self, content: Span, is_display: bool) {
         self.pass_over(self.cursor.since(content.start));
-        self.builder.formula(
+        self.formula(
             self.containers.unquote(self.file.slice(content)),
             is_display,
-            Host::Markdown,
         );
     }
 
@@ -112,21 +118,12 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn html(&mut self, start: usize) {
-        if self.cursor.eat("!--") {
-            if let Some(inside) = self.cursor.until("-->") {
-                self.pass_over(self.cursor.since(start));
-                self.builder
-                    .comment(self.file, self.cursor.since(start), inside);
-            }
-        } else if let Some(name) = self
-            .cursor
-            .rest()
-            .split(|end: char| !end.is_ascii_alphabetic())
-            .next()
-            && HIDDEN.contains(&name)
-        {
-            self.cursor.until(&format!("</{name}>"));
+    /// Follows the include of Quarto or Jekyll, if the tag is one.
+    fn included_by(&mut self, tag: &str, start: usize) {
+        let mut words = tag.split_whitespace();
+        if let (Some("include" | "include_relative"), Some(name)) = (words.next(), words.next()) {
+            self.include(name, start);
+            self.include(&format!("_includes/{name}"), start);
         }
     }
 
@@ -137,11 +134,8 @@ impl Reader<'_, '_> {
             return;
         };
         let (name, parameters) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
-        if name == "include" {
-            let origin = self.file.origin(self.cursor.since(start));
-            self.builder
-                .include(&[Include::new(parameters, "md")], origin);
-        } else if (name == "katex" || HIDDEN.contains(&name))
+        self.included_by(tag, start);
+        if (name == "katex" || HIDDEN.contains(&name))
             && let Some(content) = self.cursor.attempt(|cursor| tag_content(cursor, name))
             && name == "katex"
         {

@@ -4,33 +4,69 @@
 //! So blocks and formulas are found in one pass here, and a formula, once open, hides its lines from the block rules.
 
 mod containers;
+mod equations;
 mod escapes;
 mod fences;
+mod front_matter;
+mod hidden;
 mod inline;
+
+use std::path::Path;
 
 use self::containers::{Containers, Line};
 use self::fences::{Fence, Kind};
 use super::Mapped;
 use super::builder::Builder;
 use super::delimiters::Host;
-use super::sectioning::{environment_starts_section, heading_starts_section};
+use super::includes::{self, Entry, Include, has_extension};
+use super::sectioning::Role;
 use super::tex::{self, Cursor};
 use crate::span::Span;
 
-/// In plain text, indentation does not make code.
-pub fn read(file: &Mapped, is_plain_text: bool, builder: &mut Builder) {
-    let mut cursor = Cursor::new(file.text());
-    cursor.attempt(skip_front_matter);
-    let (containers, directives) = Default::default();
+/// The few things in which the dialects contradict each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Common,
+    /// A comment that starts within a paragraph may reach past its end.
+    Pandoc,
+    /// Indentation does not make code.
+    PlainText,
+    /// Nothing is shown, but definitions count.
+    Unseen,
+}
+
+impl Dialect {
+    pub fn of(path: &Path) -> Dialect {
+        if has_extension(path, &["txt"]) {
+            Dialect::PlainText
+        } else if has_extension(path, &["qmd", "rmd"]) {
+            Dialect::Pandoc
+        } else {
+            Dialect::Common
+        }
+    }
+}
+
+pub fn read(file: &Mapped, dialect: Dialect, builder: &mut Builder) {
     let mut reader = Reader {
         file,
-        cursor,
+        cursor: Cursor::new(file.text()),
         builder,
-        containers,
-        directives,
-        is_plain_text,
+        dialect,
+        containers: Containers::default(),
+        directives: Vec::new(),
+        open_blocks: 0,
+        hidden_directives: 0,
+        hidden_until: if dialect == Dialect::Unseen {
+            usize::MAX
+        } else {
+            0
+        },
+        content_start: 0,
         is_in_paragraph: false,
     };
+    let headers = reader.cursor.attempt(front_matter::read);
+    reader.follow(headers.unwrap_or_default(), 0);
     while !reader.cursor.rest().is_empty() && !reader.cursor.is_exhausted() {
         reader.line();
         reader.cursor.eat("\n");
@@ -46,7 +82,14 @@ struct Reader<'a, 'b> {
     containers: Containers,
     /// The open fences whose contents are Markdown.
     directives: Vec<Fence<'a>>,
-    is_plain_text: bool,
+    /// How many of those pose a task or respond to one, and how many are not shown.
+    open_blocks: usize,
+    hidden_directives: usize,
+    /// The end of the HTML element that is not shown.
+    hidden_until: usize,
+    /// Where the present line starts, after the marks of its containers.
+    content_start: usize,
+    dialect: Dialect,
     is_in_paragraph: bool,
 }
 
@@ -58,40 +101,69 @@ impl<'a> Reader<'a, '_> {
         let line = self.containers.enter(Line::new(whole), continues_paragraph);
         let content = line.content();
         self.cursor.at += whole.len() - content.len();
-        let is_code = line.is_indented() && !continues_paragraph && !self.is_plain_text;
-        if content.is_empty()
-            || is_code
-            || self
-                .directives
-                .pop_if(|fence| fence.is_closed_by(content))
-                .is_some()
-        {
+        self.content_start = self.cursor.at;
+        let is_code =
+            line.is_indented() && !continues_paragraph && self.dialect != Dialect::PlainText;
+        if content.is_empty() || is_code {
             self.cursor.skip_line();
-        } else if content.trim_end() == "%%" {
-            // Obsidian's comment block.
-            self.cursor.eat("%%");
-            self.cursor.until("%%");
+        } else if let Some(fence) = self.directives.pop_if(|fence| fence.is_closed_by(content)) {
+            self.close_directive(&fence);
+            self.cursor.skip_line();
+        } else if self.comment_line(content, continues_paragraph) {
+            self.inline();
         } else if let Some(fence) = Fence::opened_by(content) {
             self.fence(fence, line.indentation());
         } else if let Some(title) =
             heading(content).or_else(|| self.underlined(content).filter(|_| !continues_paragraph))
         {
             self.pass_over(Span::new(self.cursor.at, self.cursor.at + content.len()));
-            if heading_starts_section(title) {
-                self.builder.section(title);
-            }
+            self.begin(Role::of_heading(title), title);
             self.inline();
         } else {
             match containers::admonition(content) {
-                Some((kind, title)) if environment_starts_section(kind) => {
-                    self.pass_over(self.cursor.since(self.cursor.at));
-                    self.builder.section(title)
+                Some((kind, title)) if let Some(role) = Role::of_environment(kind) => {
+                    self.begin(role, title)
                 }
                 Some(_) => {}
                 None => self.is_in_paragraph = !is_underline(content),
             }
+            if let Some(snippet) = content.strip_prefix("--8<-- ") {
+                self.include(snippet, self.cursor.at);
+            }
             self.inline();
         }
+    }
+
+    fn begin(&mut self, role: Role, title: &str) {
+        self.pass_over(self.cursor.since(self.cursor.at));
+        if !self.is_hidden() {
+            self.builder.begin(role, title, self.open_blocks > 0);
+        }
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.hidden_directives > 0 || self.cursor.at < self.hidden_until
+    }
+
+    fn formula(&mut self, text: Mapped, is_display: bool) {
+        if self.is_hidden() {
+            self.builder.hidden_formula(text, Host::Markdown);
+        } else {
+            self.builder.formula(text, is_display, Host::Markdown);
+        }
+    }
+
+    /// Carries out the definitions and includes of the text since `start`.
+    fn follow(&mut self, entries: Vec<Entry>, start: usize) {
+        let origin = self.file.origin(self.cursor.since(start));
+        for entry in entries {
+            self.builder.follow(entry, true, origin);
+        }
+    }
+
+    fn include(&mut self, name: &str, start: usize) {
+        let file = Include::new(name, includes::Kind::Asset);
+        self.follow(vec![Entry::Includes(vec![file])], start);
     }
 
     /// Marks a part of the text as no prose.
@@ -108,21 +180,38 @@ impl<'a> Reader<'a, '_> {
         is_title.then_some(content)
     }
 
-    fn fence(&mut self, fence: Fence<'a>, indentation: usize) {
-        let kind = fence.kind();
-        if kind == Kind::Prose {
-            if environment_starts_section(fence.name()) {
-                self.pass_over(self.cursor.since(self.cursor.at));
-                self.builder.section(fence.name());
-            }
-            self.cursor.at += fence.length;
-            self.directives.push(fence);
-            return self.inline();
+    fn open_directive(&mut self, fence: Fence<'a>) {
+        if let Some(role) = Role::of_environment(fence.name()) {
+            self.begin(role, fence.name());
+            self.open_blocks += 1;
         }
-        let start = self.cursor.at;
-        let (mut body, mut is_in_options) = (Mapped::default(), kind == Kind::Math);
+        self.hidden_directives += usize::from(fence.is_hidden());
+        self.cursor.at += fence.length;
+        self.directives.push(fence);
+        self.inline();
+    }
+
+    fn close_directive(&mut self, fence: &Fence) {
+        if Role::of_environment(fence.name()).is_some() {
+            self.pass_over(self.cursor.since(self.cursor.at));
+            self.builder.end_block();
+            self.open_blocks -= 1;
+        }
+        self.hidden_directives -= usize::from(fence.is_hidden());
+    }
+
+    fn fence(&mut self, fence: Fence<'a>, indentation: usize) {
+        let (kind, start) = (fence.kind(), self.cursor.at);
+        if let Some(name) = fence.included_file() {
+            self.include(name, start);
+        }
+        if kind == Kind::Prose {
+            return self.open_directive(fence);
+        }
+        let is_math = matches!(kind, Kind::Math | Kind::Equations);
+        let (mut body, mut is_in_options) = (Mapped::default(), is_math);
         let line_end = self.cursor.at + tex::first_line(self.cursor.rest()).len();
-        if kind == Kind::Math {
+        if is_math {
             body.push_slice(
                 self.file,
                 Span::new(line_end - fence.argument().len(), line_end),
@@ -150,34 +239,21 @@ impl<'a> Reader<'a, '_> {
         }
         self.pass_over(self.cursor.since(start));
         match kind {
-            Kind::Math => self.builder.formula(body, true, Host::Markdown),
+            Kind::Math => self.formula(body, true),
+            Kind::Equations => {
+                for equation in equations::separated(&body) {
+                    self.formula(equation, true);
+                }
+            }
+            Kind::Rst => {
+                for (formula, is_display) in equations::in_rst(&body) {
+                    self.formula(formula, is_display);
+                }
+            }
             Kind::Deriv => self.builder.block(body),
             Kind::Code | Kind::Prose => {}
         }
     }
-}
-
-/// YAML or TOML between two rules. A rule with prose under it is no front matter.
-fn skip_front_matter(cursor: &mut Cursor) -> Option<()> {
-    let mut lines = cursor.rest().split_inclusive('\n');
-    let rule = lines.next()?.trim_end();
-    let separator = [("---", ':'), ("+++", '=')]
-        .iter()
-        .find(|(known, _)| *known == rule)?
-        .1;
-    let first = lines
-        .clone()
-        .map(str::trim)
-        .find(|line| !line.is_empty() && !line.starts_with('#'))?;
-    let is_key = |key: &str| {
-        key.trim()
-            .chars()
-            .all(|character| character.is_alphanumeric() || "_-\"".contains(character))
-    };
-    (first.starts_with('[') || is_key(first.split_once(separator)?.0)).then_some(())?;
-    lines.find(|line| line.trim_end() == rule || line.trim_end() == "...")?;
-    cursor.at = cursor.text.len() - lines.map(str::len).sum::<usize>();
-    Some(())
 }
 
 /// The title of a `#` or an `<h2>` heading, without a closing run of `#` or attributes.

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::{check, read};
-use crate::document::Format::{Latex, Markdown, Notebook};
+use crate::document::Format::{Deriv, Latex, Markdown, Notebook};
 use crate::document::{Source, stored_form};
 use crate::span::Span;
 
@@ -12,7 +12,8 @@ const FRAGMENTS: &[&str] = &[
     "---\n", "!!! ", ":::", "<!--", "-->", "<pre>", "deriv: skip", "deriv: let ", "{{<", "{{< katex >}}", "](http",
     "\\begin{align}", "\\end{align}", "\\begin{", "\\begin{comment}", "\\section{", "\\text{", "\\intertext{",
     "\\def\\a", "\\def\\a#1{#1\\a}", "\\newcommand{\\a}[1][", "\\let", "\\a", "\\dv", "\\qty(", "\\abs{", "\\verb",
-    "\\iffalse", "\\input ", "\\tikz",
+    "\\iffalse", "\\input ", "\\tikz", "\\else", "\\fi", "\\ifa", "\\newif\\ifa", "\\endinput", "\\iftoggle{", "\\def\\csname",
+    "\\begin{proof}", "\\end{proof}", "%%", "a <!--", "<script>", "<div hidden>", "::: hidden\n", "macros:{", "\\a{",
 ];
 
 #[test]
@@ -72,6 +73,9 @@ fn a_flood_of_one_fragment_is_read_or_refused() {
             Some("first"),
             "{fragment:?}"
         );
+    }
+    for fragment in FRAGMENTS {
+        read(&fragment.repeat((1 << 18) / fragment.len()), Deriv);
     }
 }
 

@@ -49,7 +49,7 @@ fn a_display_hides_its_lines_from_the_block_rules() {
 #[test]
 fn code_and_comments_hold_no_formulas() {
     check(
-        "`$a$` ``x ` $b$`` <code>$c$</code> <!-- $d$\n\n$e$ --> $f$",
+        "`$a$` ``x ` $b$`` <code>$c$</code>\n<!-- $d$\n\n$e$ --> $f$",
         &["f"],
     );
     check(

@@ -1,12 +1,14 @@
 //! Tests of the readers, all through [`read`], and what they share.
 
 mod comments;
+mod discovery;
 mod hostile;
 mod latex;
 mod macros;
 mod markdown;
 mod notebook;
 mod project;
+mod typeset;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -87,6 +89,7 @@ pub fn origin<'a>(text: &'a str, format: Format, part: &str) -> &'a str {
 pub struct Disk {
     files: BTreeMap<PathBuf, String>,
     pub reads: Mutex<Vec<PathBuf>>,
+    pub walks: Mutex<Vec<PathBuf>>,
 }
 
 impl Files for Disk {
@@ -101,6 +104,12 @@ impl Files for Disk {
             .filter(|path| path.parent() == Some(folder))
             .cloned()
             .collect()
+    }
+
+    fn walk(&self, folder: &Path, most: usize) -> Option<Vec<PathBuf>> {
+        self.walks.lock().unwrap().push(folder.to_owned());
+        let inside = self.files.keys().filter(|path| path.starts_with(folder));
+        Some(inside.cloned().collect::<Vec<_>>()).filter(|files| files.len() <= most)
     }
 }
 
@@ -119,6 +128,7 @@ impl Fixture {
         let disk = Arc::new(Disk {
             files,
             reads: Mutex::default(),
+            walks: Mutex::default(),
         });
         Fixture {
             project: Project::new(PathBuf::from("/notes"), disk.clone()),

@@ -34,7 +34,7 @@ fn a_note_has_the_macros_of_what_it_includes() {
     let fixture = Fixture::new(&[
         (
             "a/note.tex",
-            r"$\x$ \input{../common} \input{note} \input{missing} $\x \y$",
+            r"\documentclass{article} $\x$ \input{../common} \input{note} \input{missing} $\x \y$",
         ),
         (
             "common.tex",
@@ -87,7 +87,7 @@ fn includes_that_go_too_deep_are_an_error() {
 /// What two links from a folder to itself amount to.
 #[test]
 fn a_file_with_endlessly_many_names_is_not_followed_for_ever() {
-    const TEXT: &str = r"\input{a/note} \input{b/note} $a$";
+    const TEXT: &str = r"\subfile{a/note} \subfile{b/note} $a$";
     struct Looped;
     impl Files for Looped {
         fn read(&self, path: &Path) -> Option<String> {

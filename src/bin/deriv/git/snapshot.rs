@@ -126,6 +126,16 @@ impl Files for Snapshot {
             .cloned()
             .collect()
     }
+
+    fn walk(&self, folder: &Path, most: usize) -> Option<Vec<PathBuf>> {
+        let folder = normalize(folder);
+        let files: Vec<_> = self
+            .files_under(&folder)
+            .take(most + 1)
+            .map(Path::to_owned)
+            .collect();
+        (files.len() <= most).then_some(files)
+    }
 }
 
 /// Resolves `..` in an absolute path without looking at the disk.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use deriv::{Files, Project};
+use ignore::WalkBuilder;
 
 /// The projects met so far, so that files which share macros have them read once.
 pub struct Projects {
@@ -91,5 +92,22 @@ impl Files for Disk {
         let mut files: Vec<PathBuf> = paths.filter(|path| path.is_file()).collect();
         files.sort();
         files
+    }
+
+    fn walk(&self, folder: &Path, most: usize) -> Option<Vec<PathBuf>> {
+        let real = self.confine(folder)?;
+        // What git ignores is mostly built from the sources, and a commit would not hold it.
+        let walk = WalkBuilder::new(&real)
+            .require_git(false)
+            .parents(false)
+            .git_global(false)
+            .build();
+        let entries: Vec<_> = walk.flatten().take(most + 1).collect();
+        let files = entries
+            .iter()
+            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        let paths =
+            files.filter_map(|file| Some(folder.join(file.path().strip_prefix(&real).ok()?)));
+        (entries.len() <= most).then(|| paths.collect())
     }
 }

@@ -1,13 +1,19 @@
 //! Assembles a [`Document`] from what a reader finds, in order. All that the formats share happens here.
 
+mod blocks;
+mod sections;
+
+use self::sections::Responses;
 use super::cleaning::clean;
+use super::conditionals::shown;
 use super::delimiters::Host;
 use super::directive::{Directive, directives, holds_relation};
-use super::includes::{Include, Inclusion};
+use super::discovery::Surroundings;
+use super::includes::Entry;
 use super::limits::{self, Limit};
 use super::macros::{Definition, Macros};
 use super::tex::{self, Cursor};
-use super::{Document, Format, Formula, Item, Mapped, Section, Skip, Source, latex};
+use super::{Document, Formula, Item, Mapped, Section, Skip, Source, latex};
 use crate::outcome::Problem;
 use crate::span::Span;
 
@@ -15,7 +21,10 @@ pub struct Builder<'a> {
     document: Document,
     section: Section,
     macros: Macros,
-    inclusion: Option<Inclusion<'a>>,
+    surroundings: Option<Surroundings<'a>>,
+    /// The definitions and includes of a text that has no surroundings.
+    entries: Vec<Entry>,
+    responses: Responses,
     /// The bytes that macros may still read and write.
     expansion_budget: usize,
     is_off: bool,
@@ -28,9 +37,9 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(source: &Source<'a>) -> Builder<'a> {
         let (mut document, mut macros) = (Document::default(), Macros::default());
-        let inclusion = source.home.map(|(project, path)| {
+        let surroundings = source.home.map(|(project, path)| {
             document.project_statements = project.statements(path);
-            project.enter(path, source.format == Format::Latex, &mut macros)
+            project.enter(source, path, &mut macros)
         });
         let expansion_budget = limits::expansion_bytes(source.text.len());
         let section = Section::default();
@@ -38,7 +47,9 @@ impl<'a> Builder<'a> {
             document,
             section,
             macros,
-            inclusion,
+            surroundings,
+            entries: Vec::new(),
+            responses: Responses::default(),
             expansion_budget,
             is_off: false,
             pending_skip: None,
@@ -57,19 +68,8 @@ impl<'a> Builder<'a> {
         &self.macros
     }
 
-    pub fn section(&mut self, title: &str) {
-        let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
-        self.section.closing = std::mem::take(&mut self.prose);
-        let finished = std::mem::replace(
-            &mut self.section,
-            Section {
-                title,
-                ..Section::default()
-            },
-        );
-        if !finished.items.is_empty() {
-            self.document.sections.push(finished);
-        }
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
     }
 
     /// Takes the text up to `other` as prose, and passes over that.
@@ -85,18 +85,32 @@ impl<'a> Builder<'a> {
         self.prose_start = 0;
     }
 
-    pub fn define(&mut self, definitions: &[Definition]) {
-        definitions
-            .iter()
-            .for_each(|definition| self.macros.define(definition));
+    pub fn define(&mut self, definitions: Vec<Definition>) {
+        if !definitions.is_empty() {
+            self.follow(Entry::Definitions(definitions), true, Span::default());
+        }
     }
 
-    pub fn include(&mut self, includes: &[Include], origin: Span) {
-        let Some(inclusion) = &mut self.inclusion else {
-            return;
-        };
-        if let Err(limit) = inclusion.include(includes, &mut self.macros) {
-            self.error(limit.at(origin));
+    /// Carries out a definition or an include. `is_sure` tells whether TeX is sure to come to it.
+    pub fn follow(&mut self, entry: Entry, is_sure: bool, origin: Span) {
+        match (&mut self.surroundings, &entry) {
+            (_, Entry::Definitions(definitions)) => self.macros.define_all(definitions, is_sure),
+            (Some(around), _) => {
+                if let Err(limit) = around.inclusion.follow(&entry, is_sure, &mut self.macros) {
+                    self.error(limit.at(origin));
+                }
+            }
+            (None, _) => {}
+        }
+        if self.surroundings.is_none() {
+            self.entries.push(entry);
+        }
+    }
+
+    /// Takes a formula that is not shown, for its definitions.
+    pub fn hidden_formula(&mut self, text: Mapped, host: Host) {
+        if let Ok(cleaned) = clean(text, host) {
+            self.define(cleaned.definitions);
         }
     }
 
@@ -115,10 +129,6 @@ impl<'a> Builder<'a> {
         {
             self.push_formula(text, is_display);
         }
-    }
-
-    pub fn block(&mut self, body: Mapped) {
-        self.push(Item::Block(body));
     }
 
     /// Takes any comment, by its place in `text` with and without its delimiters.
@@ -177,8 +187,7 @@ impl<'a> Builder<'a> {
     fn statement(&mut self, text: Mapped) {
         let origin = text.whole();
         let cleaned = within_size(text).and_then(|text| clean(text, Host::Markdown));
-        let expanded = cleaned
-            .and_then(|cleaned| self.macros.expand(cleaned.text, &mut self.expansion_budget));
+        let expanded = cleaned.and_then(|cleaned| self.expand(cleaned.text));
         self.section.items.push(match expanded {
             Ok(text) => Item::Statement(text.trimmed()),
             Err(limit) => Item::Refused(limit.at(origin)),
@@ -191,17 +200,35 @@ impl<'a> Builder<'a> {
         let prepared = within_size(text)
             .and_then(|text| clean(text, host))
             .and_then(|cleaned| {
-                self.define(&cleaned.definitions);
+                self.define(cleaned.definitions);
                 for comment in &cleaned.comments {
                     let whole = Span::new(0, comment.text().len());
                     self.comment(comment, whole, whole);
                 }
-                self.macros.expand(cleaned.text, &mut self.expansion_budget)
+                self.expand(cleaned.text)
             });
         prepared
             .map(Mapped::trimmed)
             .map_err(|limit| self.push(Item::Refused(limit.at(origin))))
             .ok()
+    }
+
+    /// A guess may bring in further unknown commands. The limit on the depth of macros bounds the rounds.
+    fn expand(&mut self, text: Mapped) -> Result<Mapped, Limit> {
+        loop {
+            let expanded = shown(
+                self.macros
+                    .expand(text.clone(), &mut self.expansion_budget)?,
+            );
+            let has_guessed = self.surroundings.as_mut().is_some_and(|around| {
+                around
+                    .guesser
+                    .adopt(expanded.text(), &around.inclusion, &mut self.macros)
+            });
+            if !has_guessed {
+                return Ok(expanded);
+            }
+        }
     }
 
     fn push_formula(&mut self, text: Mapped, is_display: bool) {
