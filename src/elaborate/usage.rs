@@ -24,6 +24,8 @@ pub struct Usage {
     pub(super) family_bounds: FxHashMap<Letter, Bounds>,
     /// What stands before a bracket as only a function would, with the first such arguments.
     pub(super) calls: FxHashMap<Symbol, Row>,
+    /// Those of them that take an index in square brackets, as in `u[k]`.
+    pub(super) signals: Letters,
     /// Letters that open a formula as a function that is being defined.
     pub(super) defined_functions: Letters,
     /// Letters that occur as values: not called, and not as a lone superscript or subscript.
@@ -119,6 +121,9 @@ impl Usage {
         let brackets = next.filter(|_| node.superscript.is_none());
         match brackets.and_then(|brackets| Some((brackets, brackets.bracketed()?))) {
             Some((brackets, arguments)) if is_argument_list(brackets) => {
+                self.signals.extend(
+                    matches!(brackets.kind, Kind::Group(Bracket::Square, ..)).then_some(letter),
+                );
                 let known = self
                     .calls
                     .entry(function_symbol(node))

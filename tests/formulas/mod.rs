@@ -5,7 +5,11 @@ use deriv::{Format, Options, Report, Verdict};
 use crate::checking::check;
 
 pub fn note(formula: &str) -> Report {
-    check(&format!(r"\[ {formula} \]"), Format::Latex, Options::default())
+    check(
+        &format!(r"\[ {formula} \]"),
+        Format::Latex,
+        Options::default(),
+    )
 }
 
 #[allow(dead_code, reason = "not every test program checks `.deriv` text")]

@@ -160,7 +160,10 @@ impl<'a> Reader<'a> {
         let usual = match (is_known, has_power) {
             (true, true) => is_single,
             (true, false) => {
-                is_single || !is_value || (is_round && conventions::is_function(letter))
+                is_single
+                    || !is_value
+                    || (is_round && conventions::is_function(letter))
+                    || (!is_round && self.usage.signals.contains(&letter))
             }
             (false, true) => false,
             (false, false) => !is_value && is_round && conventions::may_be_function(letter),

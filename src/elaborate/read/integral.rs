@@ -1,5 +1,7 @@
 //! Reads integrals.
 
+use itertools::Itertools;
+
 use super::Reader;
 use super::nodes::{Rest, is_sign, leading_differential, mentions, one, stem, term_length};
 use crate::core::{Builtin, Expr, Head, Region, Symbol};
@@ -107,6 +109,9 @@ impl Reader<'_> {
                 } else {
                     between(lower, upper)
                 })
+            }
+            (Some(region), None) if is_positive_half_line(region) => {
+                Ok(between(Expr::integer(0), Expr::infinity(1)))
             }
             (Some(region), None) => self.region(region, variable).map(over),
             (None, Some(_)) => Err(Unread::at(node.span, NotUnderstood::NoLowerLimit)),
@@ -325,4 +330,15 @@ fn without_differential(fraction: &Node) -> Node {
         kind: Kind::Fraction(top.into(), bottom.clone()),
         ..fraction.clone()
     }
+}
+
+/// `ℝ⁺` or `ℝ₊`.
+fn is_positive_half_line(region: &[Node]) -> bool {
+    let [set] = region else { return false };
+    let scripts = [&set.subscript, &set.superscript]
+        .into_iter()
+        .flatten()
+        .collect_vec();
+    let is_plus = matches!(scripts[..], [script] if matches!(&**script, [only] if only.operator() == Some(Operator::Plus)));
+    is_plus && set.letter().and_then(conventions::number_set) == Some(NumberSet::Reals)
 }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::nodes::{Rest, take_if};
-use crate::core::{Builtin, Expr};
+use crate::core::{Accent, Builtin, Expr};
 use crate::elaborate::Topic;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::notation::{Comma, Kind, Node, Numeral};
@@ -29,6 +29,9 @@ impl Reader<'_> {
         }
         if numeral.decimal_places(comma) > 0 {
             let place = numeral.last_place(comma);
+            if let Some(period) = take_period(rest) {
+                return Ok(Expr::number(value) + Expr::number(place) * period);
+            }
             self.traits.last_places.push(place.clone());
             let is_cut = take_further_digits(rest);
             self.traits.is_guessed |= is_cut;
@@ -47,6 +50,19 @@ impl Reader<'_> {
         }
         Ok(Expr::number(value))
     }
+}
+
+/// Takes the recurring digits of `0.16̄`, and gives their value in units of the last place before them.
+fn take_period(rest: &mut Rest) -> Option<Expr> {
+    let Kind::Accent(Accent::Bar | Accent::Dot, row) = &rest.first()?.kind else {
+        return None;
+    };
+    let [digits] = &**row else { return None };
+    let digits = digits.numeral()?;
+    let nines =
+        Expr::integer(10).powi(i64::try_from(digits.digits().count()).ok()?) - Expr::integer(1);
+    let period = Expr::integer(digits.whole()?) / nines;
+    take_if(rest, Node::is_bare).map(|_| period)
 }
 
 /// Takes the dots of `1.414…`. Before another number they stand for factors instead.

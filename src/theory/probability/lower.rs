@@ -21,6 +21,8 @@ const CELL_WORK: i64 = 10;
 pub(in crate::theory) struct Model {
     /// The variables of the joint distribution.
     joint: IndexSet<Expr>,
+    /// Whether something unspecified is integrated over part of its range, which no finite sum can be compared with.
+    has_partial_integral: bool,
 }
 
 impl Model {
@@ -37,7 +39,12 @@ impl Model {
                 joint.extend(probability.args().iter().filter_map(variable_of));
             }
         }
-        Model { joint }
+        let is_partial = |part: &Expr| matches!(part.head(), Head::Integral(variable) if is_of_arbitrary(part, variable) && !is_marginal(part, variable));
+        Model {
+            has_partial_integral: joint.is_empty()
+                && claim.sides.iter().any(|side| side.any(is_partial)),
+            joint,
+        }
     }
 
     pub(in crate::theory) fn lower(
@@ -54,7 +61,9 @@ impl Model {
                 .scalar_arguments(args)
                 .map(|arguments| Tensor::scalar(lowerer.positive_model(density, &arguments))),
             (Head::Over(variable, _) | Head::Integral(variable), [body, ..])
-                if lowerer.premises.processes_exist && is_marginal(expr, variable) =>
+                if lowerer.premises.processes_exist
+                    && !self.has_partial_integral
+                    && is_marginal(expr, variable) =>
             {
                 sum_over_states(lowerer, variable, body)
             }
@@ -188,7 +197,11 @@ fn is_marginal(integral: &Expr, variable: &Symbol) -> bool {
         }
         _ => false,
     };
-    is_everywhere && integral.args()[0].any(|part| part.is_arbitrary() && part.depends_on(variable))
+    is_everywhere && is_of_arbitrary(integral, variable)
+}
+
+fn is_of_arbitrary(integral: &Expr, variable: &Symbol) -> bool {
+    integral.args()[0].any(|part| part.is_arbitrary() && part.depends_on(variable))
 }
 
 /// A finite sum obeys every law of a marginal but integration by parts.
