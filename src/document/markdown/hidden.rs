@@ -91,6 +91,7 @@ impl Reader<'_, '_> {
             if self.up_to(&format!("</{name}>")).is_some() {
                 self.hidden_until = self.hidden_until.max(self.cursor.at);
             }
+            self.cursor.charge(self.cursor.at - after_token);
             self.cursor.at = after_token;
         }
     }

@@ -97,3 +97,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn hidden_elements_that_share_one_end_are_refused() {
+    let text = "a <div hidden>".repeat(100_000) + "</div>";
+    assert_eq!(read(&text, Markdown).errors.len(), 1);
+}

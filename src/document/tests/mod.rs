@@ -8,6 +8,7 @@ mod macros;
 mod markdown;
 mod notebook;
 mod project;
+mod sites;
 mod typeset;
 
 use std::collections::BTreeMap;
