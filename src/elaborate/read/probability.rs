@@ -70,8 +70,15 @@ impl Reader<'_> {
 
     fn moment_of(&mut self, moment: Moment, arguments: &[Expr], node: &Node) -> Read {
         let weight = self.weight(node, arguments)?;
+        // A formula of the note may give the distribution a density.
+        let is_sum = weight.is_none() || self.usually(true, Topic::Range);
+        let region = if is_sum {
+            Region::Support
+        } else {
+            Region::Space
+        };
         let mean = |value: Expr| match &weight {
-            Some(weight) => Ok(weighted(weight, value)),
+            Some(weight) => Ok(weighted(weight, value, region)),
             None => self
                 .mean(value)
                 .map_err(|cause| Unread::at(node.span, cause)),
@@ -314,12 +321,12 @@ fn is_variable_or_event(part: &[Node]) -> bool {
 }
 
 /// The mean under an unspecified distribution.
-fn weighted(weight: &Expr, value: Expr) -> Expr {
+fn weighted(weight: &Expr, value: Expr, region: Region) -> Expr {
     let Head::Probability(_, events) = weight.head() else {
         return value;
     };
     let variables = weight.args()[..*events].iter().filter_map(Expr::as_symbol);
     variables.fold(weight * value, |body, variable| {
-        Expr::raw(Head::Over(variable.clone(), Region::Support), vec![body])
+        Expr::raw(Head::Over(variable.clone(), region), vec![body])
     })
 }

@@ -58,7 +58,12 @@ impl<'a> Case<'a> {
             Feature::Inequality => step.is_inequality(),
             Feature::Lone => step.is_lone(),
             Feature::Quoted => chain.framing.is_denied || chain.framing.is_asked,
-            Feature::Strange => chain.framing.is_strange || layout::has_impulse(step),
+            Feature::Strange => {
+                chain.framing.is_strange
+                    || layout::has_impulse(step)
+                    || (failed.has(|part| *part.head() == Head::Call(Builtin::Delta))
+                        && !self.has(Feature::PenSlip))
+            }
             Feature::Restricted => chain.framing.is_restricted,
             Feature::Posed => matches!(chain.mood, Mood::Posed | Mood::Defined) && !chain.is_boxed,
             Feature::Concluded => chain.is_concluded(),
@@ -127,6 +132,7 @@ impl<'a> Case<'a> {
             }),
             Feature::Algebraic => {
                 step.is_equality()
+                    && !failed.failure.diverges()
                     && !candidate
                         .compared
                         .iter()
@@ -150,7 +156,7 @@ impl<'a> Case<'a> {
                 facts.iter().any(|fact| {
                     !fact.is_definition()
                         || (is_number(fact) && (fact.is_remote || !gives_number(step)))
-                }) || self.rests_on_ambiguous_formula()
+                }) || (self.rests_on_ambiguous_formula() && !self.has(Feature::Typo))
             }
             Feature::Arithmetic => failed.is_arithmetic(),
             Feature::Long => candidate
@@ -192,6 +198,15 @@ impl<'a> Case<'a> {
         subject.filter(|_| subject == self.trouble.situation.step().expressions()[0])
     }
 
+    /// Where sides are short, or facts tie their letters, some change of a letter mends almost any step.
+    fn may_change_letters(&self, edit: &Edit) -> bool {
+        let is_self_contained =
+            !self.has(Feature::Facts) || self.has(Feature::Cited) || edit.is_slip_of_the_pen();
+        let is_beyond_chance =
+            self.has(Feature::Long) && is_self_contained && !self.has(Feature::Renaming);
+        !edit.is_computed() && (is_beyond_chance || self.has(Feature::HoldsByGuess))
+    }
+
     /// An earlier formula is read in its likeliest way alone.
     fn rests_on_ambiguous_formula(&self) -> bool {
         let step = self.trouble.situation.step();
@@ -221,14 +236,13 @@ impl<'a> Case<'a> {
                 Reach::SMALL_EDITS,
             )
             .next()?;
-            let is_self_contained = !self.has(Feature::Facts)
-                || self.has(Feature::Cited)
-                || mend.edit.is_slip_of_the_pen();
-            let is_beyond_chance =
-                self.has(Feature::Long) && is_self_contained && !self.has(Feature::Renaming);
-            let is_telling = is_beyond_chance || !mend.changes_letters(situation.step());
-            let is_chance = mend.edit.is_computed() || mend.makes_copy(situation.step(), failed);
-            (is_telling && !is_chance).then_some(mend.edit)
+            let step = situation.step();
+            let is_telling = if mend.changes_letters(step) {
+                self.may_change_letters(&mend.edit)
+            } else {
+                self.has(Feature::Long) || !mend.edit.is_computed()
+            };
+            (is_telling && !mend.makes_copy(step, failed)).then_some(mend.edit)
         };
         self.typo.get_or_init(find).as_ref()
     }
@@ -244,7 +258,6 @@ fn may_need_conditions(part: &Expr) -> bool {
     let is_process = part.head().bound_variable().is_some() && !matches!(part.head(), Head::Sum(_));
     let is_logarithm = *part.head() == Head::Call(Builtin::Ln);
     is_process
-        || part.is_infinite_process()
         || part.is_piecewise()
         || (part.may_branch(false) && !is_logarithm)
         || matches!(

@@ -60,10 +60,16 @@ fn is_off_by_rounding(step: &Step, failed: &FailedClaim) -> bool {
 
 fn explains_numbers(step: &Step, failed: &FailedClaim, exact: f64, shown: f64) -> bool {
     let (right, error) = (&step.sides[1], (exact / shown - 1.0).abs());
+    let zeros = right
+        .row
+        .iter()
+        .find_map(Node::numeral)
+        .map_or(0, |numeral| numeral.trailing_zeros());
+    let last_place = 10f64.powi(i32::try_from(zeros).unwrap_or(i32::MAX));
     let rounds_to_whole = is_literal(right)
         && shown.fract() == 0.0
         && exact.fract() != 0.0
-        && (exact - shown).abs() < 1.0;
+        && (exact - shown).abs() < last_place;
     let rounds_pi = failed.has(|part| *part.head() == Head::Pi) && error < PI_ERROR;
     // As in `2 + 3 = 5 × 4 = 20`.
     let runs_on = !step.is_lone() && right.row.len() > 2 && leading_number(right) == Some(exact);
