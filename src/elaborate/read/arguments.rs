@@ -22,7 +22,7 @@ impl Reader<'_> {
 
     pub(super) fn applied_by(
         &mut self,
-        read_arguments: fn(&mut Self, &[&[Node]]) -> Read<Vec<Expr>>,
+        read_arguments: impl FnOnce(&mut Self, &[&[Node]]) -> Read<Vec<Expr>>,
         rest: &mut Rest,
         apply: impl FnOnce(&mut Self, Vec<Expr>) -> Read,
     ) -> Read {

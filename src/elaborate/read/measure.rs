@@ -7,6 +7,9 @@ use crate::elaborate::conventions;
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
 use crate::notation::{Big, Kind, Node, any_node, walk};
 
+/// In nodes. Each such integral has searched all the rest of its row, so a longer one would take quadratic time.
+const LONGEST_SEARCHED_ROW: usize = 500;
+
 impl Reader<'_> {
     /// A single integral in which no plain differential was found.
     pub(super) fn unusual_integral(&mut self, sign: &Node, rest: &mut Rest) -> Read {
@@ -15,6 +18,9 @@ impl Reader<'_> {
             return Err(Unread::at(sign.span, NotUnderstood::VolumeElement));
         }
         let missing = || Unread::at(sign.span, NotUnderstood::NoDifferential);
+        if rest.len() > LONGEST_SEARCHED_ROW {
+            return Err(missing());
+        }
         let own = rest
             .iter()
             .take_while(|node| !matches!(node.kind, Kind::Big(Big::Integral(_))));

@@ -35,7 +35,9 @@ impl Reader<'_> {
             self.traits.last_places.push(place.clone());
             let is_cut = take_further_digits(rest);
             self.traits.is_guessed |= is_cut;
-            if is_cut || (numeral.significant_digits() > 1 && self.usually(false, Topic::Rounding))
+            // The decimals of a note may be cut in any case.
+            if (is_cut && !self.is_note())
+                || (numeral.significant_digits() > 1 && self.usually(false, Topic::Rounding))
             {
                 return Ok(Builtin::Rounded.of([value, place].map(Expr::number)));
             }
