@@ -115,6 +115,7 @@ fn operators_take_what_is_written_on_and_after_them() {
 fn notation_without_a_meaning_is_named() {
     for (side, name) in [
         (r"\int d^3 k \, k", "volume"),
+        (r"\int \int y \, dS", "volume"),
         (r"\iint_S y \, dS", "volume"),
         (
             r"\int_{-1}^1 \cos\theta \, d(\cos\theta)",

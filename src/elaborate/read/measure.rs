@@ -14,7 +14,9 @@ impl Reader<'_> {
     /// A single integral in which no plain differential was found.
     pub(super) fn unusual_integral(&mut self, sign: &Node, rest: &mut Rest) -> Read {
         let has_power = |node: &Node| is_d(node) && node.superscript.is_some();
-        if any_node(rest, &has_power) {
+        let is_repeated = matches!(rest[0].kind, Kind::Big(Big::Integral(_)))
+            && rest.iter().filter(|node| is_d(node)).count() == 1;
+        if is_repeated || any_node(rest, &has_power) {
             return Err(Unread::at(sign.span, NotUnderstood::VolumeElement));
         }
         let missing = || Unread::at(sign.span, NotUnderstood::NoDifferential);
