@@ -36,6 +36,12 @@ impl Step<'_> {
             None if relation.is_step() => {}
             None => return Err(Obstacle::NoClaim),
         }
+        // A remainder on the left claims too much, so the series that dots cut shorter goes to the right.
+        if let Some(left) = &meanings[0].traits.cut_after
+            && (meanings[1].traits.cut_after.as_ref()).map_or(!sides[1].any(Expr::is_order), |right| left < right)
+        {
+            sides.swap(0, 1);
+        }
         if sides
             .iter()
             .any(|side| side.has(&Head::Call(Builtin::Rounded)))

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions;
 use super::foreign::ForeignSigns;
+use super::read::evidence::Evidence;
 use super::read::nodes::{function_symbol, is_differential, is_transpose_mark};
 use crate::core::{IndexSet, Letter, Symbol};
 use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, walk};
@@ -41,6 +42,7 @@ pub struct Usage {
     /// Whether `j` stands in an exponent of `e` or after a decimal, as an engineer's imaginary unit does.
     pub(super) has_imaginary_j: bool,
     pub(super) foreign: ForeignSigns,
+    pub(super) evidence: Evidence,
 }
 
 impl Usage {
@@ -64,6 +66,8 @@ impl Usage {
                 row.iter().for_each(|node| usage.note_family(node))
             });
         }
+        usage.evidence = Evidence::of(formulas);
+        usage.families.extend(&usage.evidence.families);
         usage.foreign = ForeignSigns::of(formulas, &usage.indices);
         usage
     }

@@ -1,7 +1,7 @@
 //! Reads the letters that usually stand for one fixed value.
 
 use super::Reader;
-use super::nodes::{Rest, round};
+use super::nodes::{Rest, round, whole_script};
 use crate::core::{Builtin, Expr, Head, Letter, Symbol};
 use crate::elaborate::Topic;
 use crate::elaborate::conventions::{
@@ -59,12 +59,17 @@ impl Reader<'_> {
         });
         let is_constant = match letter {
             PI => !is_called || !self.usage.is_called(PI) || self.usage.values.contains(&PI),
-            EULER => self.either(
-                node.superscript.is_some() || !is_called,
-                Topic::Constant(letter),
-            ),
+            EULER => {
+                let is_exponential =
+                    node.superscript.is_some() && whole_script(&node.superscript).is_none();
+                let is_usual = node.superscript.is_some() || !is_called;
+                let is_own = self.usage.evidence.has_own_e && !is_exponential;
+                self.either(is_usual && !is_own, Topic::Constant(letter))
+            }
             IMAGINARY => {
-                let is_variable = is_counter || self.is_function_of_letter(letter);
+                let is_variable = is_counter
+                    || self.usage.evidence.has_own_i()
+                    || self.is_function_of_letter(letter);
                 (self.usage.has_complex_parts && !is_counter)
                     || self.either(!is_variable, Topic::Constant(letter))
             }

@@ -36,6 +36,14 @@ impl Reader<'_> {
             .filled(&head, &operands, |run| run.bound_by(&head))
             .filter(|_| !is_misleading);
         let filled = filled.ok_or_else(|| Unread::at(span_of(row), NotUnderstood::Ellipsis))?;
+        if operands.last() == Some(&None)
+            && let Some([bound]) = filled.last().filter(|last| last.is_order()).map(Expr::args)
+        {
+            self.traits.cut_after = bound
+                .free_symbols()
+                .first()
+                .and_then(|symbol| Some(degree(bound, symbol)?.abs()));
+        }
         Ok(Expr::make(head, filled))
     }
 

@@ -8,6 +8,7 @@ mod constant;
 mod derivative;
 mod ellipsis;
 mod evaluation;
+pub(super) mod evidence;
 mod function;
 mod integral;
 mod letter;
@@ -52,6 +53,8 @@ pub struct Traits {
     pub has_bare_number: bool,
     /// The subscripts of expectations that name no distribution that could be used.
     pub mean_subscripts: IndexSet<String>,
+    /// The power after which dots cut a series short, without its sign.
+    pub cut_after: Option<Rational>,
     /// The place value of the last digit of each decimal.
     pub last_places: Vec<Rational>,
 }

@@ -170,7 +170,9 @@ impl Reader<'_> {
         }
         if self.is_note() {
             let may_count = |letter: &Letter| {
-                self.usage.is_in_upper_bound(*letter) || conventions::is_index(*letter)
+                self.usage.is_in_upper_bound(*letter)
+                    || conventions::is_index(*letter)
+                    || self.usage.evidence.indices.contains(letter)
             };
             return is_family && letters.iter().all(may_count);
         }
