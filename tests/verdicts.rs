@@ -195,17 +195,67 @@ fn a_step_means_what_its_statements_and_layout_say() {
 }
 
 #[test]
-fn school_solutions_raise_no_alarm() {
-    for Example { name, report, .. } in examples("tests/school") {
+fn school_solutions_are_confirmed_and_raise_no_alarm() {
+    let examples = examples("tests/school");
+    for Example { name, report, .. } in &examples {
+        let has_alarm = report.steps.iter().any(|step| step.verdict.is_flagged());
+        assert!(!has_alarm && report.errors.is_empty(), "in {name}");
+    }
+    insta::assert_snapshot!(listing(&examples, |step| step.verdict == Verdict::Unchecked));
+}
+
+#[test]
+fn what_strangers_write_is_read_as_they_mean_it() {
+    let examples = examples("tests/habits");
+    for Example { name, report, .. } in &examples {
         let alarms: Vec<&Step> = report
             .steps
             .iter()
             .filter(|step| step.verdict.is_flagged())
             .collect();
-        assert!(
-            alarms.is_empty() && report.errors.is_empty(),
-            "in {name}: {alarms:?}"
+        assert!(alarms.is_empty(), "in {name}: {alarms:?}");
+    }
+    insta::assert_snapshot!(listing(&examples, |step| step.verdict == Verdict::Unchecked));
+}
+
+#[test]
+fn each_argument_is_followed_and_its_one_slip_is_found() {
+    for Example { name, text, report } in examples("tests/arguments") {
+        let lines = |report: &Report, text: &str, test: fn(Verdict) -> bool| -> Vec<usize> {
+            let steps = report.steps.iter().filter(|step| test(step.verdict));
+            steps.map(|step| line_of(text, step.sign)).collect()
+        };
+        assert_eq!(
+            lines(&report, &text, Verdict::is_flagged),
+            [0; 0],
+            "in {name}"
         );
+        let confirmed = lines(&report, &text, Verdict::is_confirmed);
+        for (line, slip) in (1..)
+            .zip(text.lines())
+            .filter_map(|(number, line)| Some((number, line.split_once("% SLIP ")?.1)))
+        {
+            assert!(confirmed.contains(&line), "{name}:{line} is not confirmed");
+            let (right, wrong) = slip.split_once(" -> ").unwrap();
+            let spoil = |(number, own): (usize, &str)| {
+                if number == line {
+                    own.replacen(right, wrong, 1)
+                } else {
+                    own.to_owned()
+                }
+            };
+            let spoiled = (1..)
+                .zip(text.lines())
+                .map(spoil)
+                .collect::<Vec<_>>()
+                .join("\n");
+            let report = checking::check(&spoiled, Format::Latex, Options::default());
+            assert_eq!(
+                lines(&report, &spoiled, Verdict::is_flagged).first(),
+                Some(&line),
+                "in {name}"
+            );
+        }
     }
 }
 

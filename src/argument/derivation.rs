@@ -123,8 +123,12 @@ impl Derivation {
             .flat_map(|side| self.likeliest(chain, side));
         let mut questions = meanings.flat_map(|meaning| &meaning.traits.asked);
         self.may_continue_row(index)
-            || questions
-                .any(|question| matches!(question.topic, Topic::Slash(_) | Topic::Argument(_)))
+            || questions.any(|question| {
+                matches!(
+                    question.topic,
+                    Topic::Slash(_) | Topic::Argument(_) | Topic::DegreeSign | Topic::Percent
+                )
+            })
     }
 
     /// Whether the row above has no sign, so that the chain may begin there.

@@ -16,6 +16,7 @@ pub struct Fact {
     /// Whether it comes from another exercise or case, from long before, or from before a newer formula for its term.
     /// Such a fact may confirm a step, but may not refute one.
     pub is_remote: bool,
+    pub is_superseded: bool,
 
     /// Whether it is a number from the prose, as in "for q = 2", after which displays have gone on with the letter.
     pub is_stale: bool,
@@ -28,6 +29,7 @@ impl Fact {
             source,
             is_solved: false,
             is_remote: false,
+            is_superseded: false,
             is_stale: false,
         }
     }

@@ -242,6 +242,7 @@ impl<'a> Facts<'a> {
             }
             facts.push(Fact {
                 is_stale: is_stale(equation),
+                is_superseded: successor.is_some(),
                 is_remote: successor.is_some() || self.is_remote(equation, chain),
                 ..equation.fact()
             });

@@ -38,7 +38,8 @@ impl Step<'_> {
         }
         // A remainder on the left claims too much, so the series that dots cut shorter goes to the right.
         if let Some(left) = &meanings[0].traits.cut_after
-            && (meanings[1].traits.cut_after.as_ref()).map_or(!sides[1].any(Expr::is_order), |right| left < right)
+            && (meanings[1].traits.cut_after.as_ref())
+                .map_or(!sides[1].any(Expr::is_order), |right| left < right)
         {
             sides.swap(0, 1);
         }

@@ -76,11 +76,11 @@ use Builtin::*;
 builtins! {
     Ln ["ln"] 1 "natural logarithm": BranchesIfComplex Flat
         => |x, bits| x[0].ln(bits), |x| Some(x[0].powi(-1)), at_zero;
-    Sin ["sin"] 1 "sine": Wave Elementary
+    Sin ["sin", "sen"] 1 "sine": Wave Elementary
         => |x, bits| x[0].sin(bits), |x| Some(x[0].then(Cos)), smooth;
     Cos ["cos"] 1 "cosine": Wave Elementary
         => |x, bits| x[0].cos(bits), |x| Some(-x[0].then(Sin)), smooth;
-    Asin ["arcsin", "asin"] 1 "inverse sine": Branches Elementary
+    Asin ["arcsin", "asin", "arcsen"] 1 "inverse sine": Branches Elementary
         => |x, bits| x[0].asin(bits), |x| Some((one() - x[0].powi(2)).sqrt().powi(-1)), smooth;
     Atan ["arctan", "atan", "arctg"] 1 "inverse tangent": Branches Flat
         => |x, bits| x[0].atan(bits), |x| Some((one() + x[0].powi(2)).powi(-1)), smooth;

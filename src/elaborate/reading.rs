@@ -51,6 +51,10 @@ pub enum Topic {
     Degrees,
     /// `1,234`: thousands or a decimal comma.
     Comma,
+    /// `3.4`: a decimal or a product.
+    Point,
+    /// `0.1(6)`: a product or a recurring decimal.
+    Period,
     /// `2½`: a product or a sum.
     MixedNumber,
     /// Whether decimals are exact or rounded.

@@ -80,6 +80,7 @@ pub enum NotUnderstood {
     Subscript,
     EntryIndices,
     Norm,
+    SpaceDimension,
     RaggedMatrix,
     LargeMatrix {
         limit: usize,

@@ -9,6 +9,9 @@ use super::read::nodes::{function_symbol, is_differential, is_transpose_mark};
 use crate::core::{IndexSet, Letter, Symbol};
 use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, walk};
 
+/// With fewer different pairs of capitals, they may be products such as `GM` and `RT`.
+const LEAST_SEGMENTS: usize = 4;
+
 pub(super) type Letters = FxHashSet<Letter>;
 
 /// The first and the last index of a sum, as written.
@@ -31,6 +34,9 @@ pub struct Usage {
     pub(super) defined_functions: Letters,
     /// Letters that occur as values: not called, and not as a lone superscript or subscript.
     pub(super) values: Letters,
+    pub(super) transposed: Letters,
+    /// Two plain capitals side by side, which in geometry name a length.
+    capital_pairs: FxHashSet<[Letter; 2]>,
     /// Letters in places where a matrix cannot stand.
     pub(super) scalars: Letters,
     /// Variables of derivatives, in order of appearance.
@@ -84,6 +90,21 @@ impl Usage {
             .map(|letters| itertools::sorted(letters.iter().copied()).collect())
     }
 
+    pub fn is_ever_transposed(&self, letter: Letter) -> bool {
+        self.transposed.contains(&letter)
+    }
+
+    /// Whether the row has a length such as `AB`, among so many pairs of capitals that they are no products.
+    pub fn has_segment(&self, row: &[Node]) -> bool {
+        let mut found = false;
+        walk(row, &mut |row| {
+            found |= row
+                .windows(2)
+                .any(|pair| capital_pair(&pair[0], &pair[1]).is_some())
+        });
+        found && self.capital_pairs.len() >= LEAST_SEGMENTS && self.transposed.is_empty()
+    }
+
     pub(super) fn is_called(&self, letter: Letter) -> bool {
         self.calls.contains_key(&Symbol::written(letter))
     }
@@ -117,6 +138,8 @@ impl Usage {
             }
             self.has_transposing_prime |= has_transposing_prime(node, following);
             self.has_imaginary_j |= shows_imaginary_j(node, following);
+            self.capital_pairs
+                .extend(following.first().and_then(|next| capital_pair(node, next)));
             self.note_inside(node);
         }
     }
@@ -141,6 +164,9 @@ impl Usage {
             }
             Some(_) => {}
             None => _ = self.values.insert(letter),
+        }
+        if node.superscript.as_deref().is_some_and(is_transpose_mark) {
+            self.transposed.insert(letter);
         }
         let has_numeric_power =
             matches!(node.superscript.as_deref(), Some([only]) if only.numeral().is_some());
@@ -230,6 +256,16 @@ fn is_capital(node: &Node) -> bool {
     node.letter()
         .and_then(Letter::as_plain)
         .is_some_and(char::is_uppercase)
+}
+
+fn capital_pair(first: &Node, second: &Node) -> Option<[Letter; 2]> {
+    let is_point = |node: &Node| {
+        italic(node)
+            .and_then(Letter::as_plain)
+            .is_some_and(|glyph| glyph.is_ascii_uppercase())
+    };
+    (is_point(first) && first.superscript.is_none() && is_point(second))
+        .then_some([first.letter()?, second.letter()?])
 }
 
 /// The `f` of a formula that starts with `f(x, y) =`.

@@ -1,6 +1,6 @@
 //! A verdict, with its reason and all that it rests on.
 
-use super::{Rule, Tried};
+use super::{Tried, Weighing};
 use crate::argument::{Caveat, Chain, FailedClaim, Hypothesis, Obstacle, Posed, Role};
 use crate::core::{Agreement, Expr, IndexSet, NoValue};
 use crate::decide::Decision;
@@ -18,7 +18,7 @@ pub struct Judgement {
     pub echoes_previous: bool,
     /// For a step of a note that was not confirmed: how far the search went, and the row of the policy that weighed it.
     pub tried: Option<Tried>,
-    pub rule: Option<&'static Rule>,
+    pub weighing: Option<Weighing>,
 }
 
 #[derive(Clone)]
@@ -37,6 +37,7 @@ pub enum Reason {
     Restatement,
     Congruence,
     Malformed(Unread),
+    LeftoverVariable,
     /// It follows from none of the earlier equations that it was compared with.
     NoConsequence,
     /// It needs a guess that an earlier condition rules out, if that is still in force.
@@ -80,7 +81,7 @@ impl Judgement {
             diagnosis: Diagnosis::default(),
             echoes_previous: false,
             tried: None,
-            rule: None,
+            weighing: None,
         }
     }
 

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-pub use alarm::{Feature, Rule};
+pub use alarm::{Feature, Weighing};
 pub use judgement::{Grounds, Judgement, Reason};
 pub use search::Tried;
 

@@ -27,21 +27,17 @@ pub(super) fn judge(docket: Docket) -> Option<Vec<Vec<Judgement>>> {
     let after_panic = || Some(Judgement::after_panic());
     let first = docket.each_chain(|index| weigh(index, &neighbourhood), after_panic)?;
 
-    // A slip is reported where it was made, so an alarm that rests on a flagged formula is weighed again.
-    let alarms = |index: usize| {
-        first[index]
+    // Alarms bear on each other: a slip is reported where it was made, and a crowd of them is likelier a misreading.
+    neighbourhood.record(docket.chains, &first);
+    let weigh_again = |index: usize| {
+        let mut alarms = first[index]
             .iter()
             .flatten()
-            .filter(|ruling| ruling.verdict.is_flagged())
-    };
-    let flagged = (0..first.len()).filter(|index| alarms(*index).next().is_some());
-    neighbourhood.flagged = flagged
-        .map(|index| docket.chains[index][0].chain.statement)
-        .collect();
-    let weigh_again = |index: usize| {
-        let is_carried =
-            alarms(index).any(|alarm| neighbourhood.rests_on_slip(&alarm.grounds.hypothesis));
-        if is_carried {
+            .filter(|ruling| ruling.verdict.is_flagged());
+        if alarms.any(|alarm| {
+            neighbourhood.is_crowded(index)
+                || neighbourhood.rests_on_slip(&alarm.grounds.hypothesis)
+        }) {
             weigh(index, &neighbourhood)
         } else {
             first[index].clone()

@@ -11,6 +11,7 @@ use crate::notation::{Fault, Operator, Relation};
 use crate::numeric::Budget;
 use crate::outcome::Verdict;
 use crate::prose::Mood;
+use crate::repair::{Diagnosis, missing_transpose};
 
 /// The work on screening, and then on deciding, a step that is most likely only posed.
 const POSED_SCREEN_WORK: i64 = 15_000;
@@ -113,6 +114,9 @@ fn standing(step: &Step, settled: Vec<(Topic, u8)>) -> Standing {
         },
         Outcome::Unread(unread) => unread_step(step, unread).into(),
         Outcome::Missed(_) if let Some(judgement) = resumed(step) => judgement.into(),
+        Outcome::Missed(miss) if let Some(judgement) = lost_transpose(step, &miss) => {
+            judgement.into()
+        }
         Outcome::Missed(miss) => {
             let is_claim = role == Role::Claim || (role == Role::Premise && miss.is_foreign());
             let judgement = if is_claim {
@@ -180,8 +184,8 @@ fn is_congruence(step: &Step) -> bool {
 }
 
 fn unread_step(step: &Step, unread: Unread) -> Judgement {
-    if unread.has_fault(Fault::is_unbalanced) && is_malformed(step) {
-        Judgement::new(Verdict::Suspect, Reason::Malformed(unread))
+    if let Some(fault) = malformation(step) {
+        Judgement::new(Verdict::Suspect, Reason::Malformed(fault))
     } else if step.role() == Role::Definition && !matches!(unread.cause, Cause::Panic) {
         given(step.role())
     } else {
@@ -189,28 +193,42 @@ fn unread_step(step: &Step, unread: Unread) -> Judgement {
     }
 }
 
-/// Whether the side that the step enters is the only one of a displayed chain whose brackets do not balance.
-fn is_malformed(step: &Step) -> bool {
+/// The fault of the side that the step enters, if that is the only one of a displayed chain whose brackets do not balance.
+fn malformation(step: &Step) -> Option<Unread> {
     let (derivation, entered) = (step.context.derivation, &step.sides[1]);
-    let is_unbalanced = |side: &Side| {
-        derivation
-            .likeliest(step.chain, side)
-            .as_ref()
-            .is_err_and(|unread| unread.has_fault(Fault::is_unbalanced_visible_bracket))
+    let imbalance = |side: &Side| {
+        let unread = derivation.likeliest(step.chain, side).as_ref().err()?;
+        unread
+            .has_fault(Fault::is_unbalanced_visible_bracket)
+            .then(|| unread.clone())
     };
-    let is_only = is_unbalanced(entered)
-        && step
-            .chain
-            .sides
-            .iter()
-            .filter(|side| is_unbalanced(side))
-            .count()
-            == 1;
-    step.chain.is_display
-        && !step.is_arrow()
-        && is_only
-        && !entered.is_uncertain
-        && derivation.notation.has_uneven_brackets(entered.text.text())
+    let fault = imbalance(entered)?;
+    let is_only = step.chain.sides.iter().filter_map(imbalance).count() == 1;
+    let is_plain = step.chain.is_display && !step.is_arrow() && !entered.is_uncertain;
+    (is_only && is_plain && derivation.notation.has_uneven_brackets(entered.text.text()))
+        .then_some(fault)
+}
+
+/// Shapes that are only inferred may clash by a misreading, unless one transpose makes the step hold.
+fn lost_transpose(step: &Step, miss: &Miss) -> Option<Judgement> {
+    let is_claimed =
+        step.chain.is_display && step.role() != Role::Definition && !step.chain.framing.is_denied;
+    if !is_claimed || !miss.has_unmatched_shapes() {
+        return None;
+    }
+    let holds = |edited: &Step| {
+        let [left, right] = edited.expressions();
+        left != right
+            && matches!(search(edited, Depth::Brief), Outcome::Holds(found) if !found.is_restatement)
+    };
+    let diagnosis = Diagnosis {
+        suggestion: Some(missing_transpose(step, holds)?),
+        ..Diagnosis::default()
+    };
+    Some(Judgement {
+        diagnosis,
+        ..Judgement::new(Verdict::Suspect, miss.reason())
+    })
 }
 
 fn cheaply_confirmed(step: &Step) -> Option<Judgement> {

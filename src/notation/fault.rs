@@ -55,17 +55,6 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Whether something that comes in pairs lacks its partner.
-    pub fn is_unbalanced(&self) -> bool {
-        matches!(
-            self,
-            Fault::Unclosed(_)
-                | Fault::ClosesNothing(_)
-                | Fault::Unended { .. }
-                | Fault::EndsNothing { .. }
-        )
-    }
-
     /// Whether a reader of the typeset page would see a bracket without its partner.
     pub fn is_unbalanced_visible_bracket(&self) -> bool {
         match self {

@@ -53,6 +53,8 @@ pub struct Framing {
     /// Whether it may be quoted as a mistake, or led to a contradiction.
     pub is_denied: bool,
     pub is_asked: bool,
+    /// Whether its sentence has any words.
+    pub has_words: bool,
     pub is_approximate: bool,
     /// Whether it is said to hold for all values.
     pub is_general: bool,
@@ -157,9 +159,12 @@ impl Surroundings<'_> {
         Framing {
             sentence: self.number,
             part: own.part,
+            has_words: own.tokens.iter().any(|token| token.words() > 0),
             is_asked: own.is_question
                 || (own.opens_with_display()
-                    && self.previous().is_some_and(|previous| previous.is_question)),
+                    && self.sentences[..self.number]
+                        .last()
+                        .is_some_and(|previous| previous.is_question)),
             is_denied: leads_with(Cue::Denies)
                 || next.is_some_and(|next| next.opens_with(Cue::Denies)),
             is_approximate: self.has_lately(Cue::Approximates, 1),

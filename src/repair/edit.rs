@@ -69,6 +69,11 @@ impl Edit {
             && matches!(self.kind, Sign | MissingSign | Number | Exponent | Bound)
     }
 
+    /// Whether it changes one number, likely or not.
+    pub fn changes_one_number(&self) -> bool {
+        matches!(self.kind, EditKind::Number | EditKind::Exponent)
+    }
+
     /// Whether it is small enough to mean something when it makes two numbers equal.
     pub(super) fn could_explain_arithmetic(&self) -> bool {
         use EditKind::{MissingRoot, MissingTerm, Root};

@@ -111,7 +111,7 @@ impl<'a> Mends<'a> {
         let mut candidates = Vec::new();
         for &side in situation.suspects().iter().filter(is_editable) {
             let within_reach = proposals(step, side, failed, discrepancy)
-                .filter(|edit| edit.rank <= reach.worst_rank);
+                .filter(|edit| edit.rank <= reach.worst_rank || edit.changes_one_number());
             candidates.extend(within_reach.map(|edit| (side, edit)));
         }
         let likelier_side = situation.suspects()[0];
@@ -250,7 +250,7 @@ fn could_be_dropped(factor: &Expr) -> bool {
     first.as_number().is_none() || is_small(first) || is_small(&first.powi(-1))
 }
 
-fn rendered(step: &Step, side: usize, edit: &Edit) -> (TextEdit, Row) {
+pub(super) fn rendered(step: &Step, side: usize, edit: &Edit) -> (TextEdit, Row) {
     let (own, notation) = (&step.sides[side], step.context.derivation.notation);
     let text = own.text.text();
     let rendered = notation.render(

@@ -13,6 +13,7 @@ mod probe;
 mod replacement;
 mod situation;
 mod suggestion;
+mod transpose;
 
 pub use diagnosis::{Diagnosis, diagnose};
 pub use discrepancy::Discrepancy;
@@ -22,6 +23,7 @@ pub use missing::Missing;
 pub use plot::plot;
 pub use situation::Situation;
 pub use suggestion::{Effect, Suggestion};
+pub use transpose::missing_transpose;
 
 /// The work on the edits of one step, or on any other one kind of advice.
 const WORK: i64 = 400_000;

@@ -4,8 +4,9 @@ use super::certainty::Candidate;
 use super::mends::Mend;
 use super::situation::RIGHT;
 use super::{Discrepancy, EditKind, Mends, RECHECK_WORK, Reach, Situation};
-use crate::argument::{FailedClaim, Hypothesis};
+use crate::argument::{FailedClaim, Hypothesis, Step};
 use crate::document::stored_form;
+use crate::notation::TextEdit;
 use crate::numeric::Budget;
 use crate::span::Span;
 
@@ -43,6 +44,20 @@ impl Suggestion {
         self.effect.mends_neighbour()
     }
 
+    /// `None` if a macro produced the text, which cannot then be edited in place.
+    pub(super) fn of(
+        step: &Step,
+        side: usize,
+        change: TextEdit,
+        kind: EditKind,
+    ) -> Option<Suggestion> {
+        let text = &step.sides[side].text;
+        let (span, old) = (text.origin(change.span), &text.text()[change.span.range()]);
+        let stored = step.context.file.get(span.range())?;
+        (stored == old || stored == stored_form(old, step.context.format))
+            .then(|| Suggestion::tentative(span, old, change.new, kind))
+    }
+
     /// One that the author must weigh.
     pub(super) fn tentative(span: Span, old: &str, new: String, kind: EditKind) -> Suggestion {
         Suggestion {
@@ -63,17 +78,12 @@ pub(super) fn likeliest_edit(
 ) -> Option<Suggestion> {
     let mut mends = Mends::new(situation, failed, discrepancy, Reach::ALL_EDITS);
     let mend = mends.next()?;
-    let step = situation.step();
-    let text = &step.sides[mend.side].text;
-    let (span, old) = (
-        text.origin(mend.rendered.span),
-        &text.text()[mend.rendered.span.range()],
-    );
-    // Text that a macro produced cannot be edited in place.
-    let stored = step.context.file.get(span.range())?;
-    if stored != old && stored != stored_form(old, step.context.format) {
-        return None;
-    }
+    let suggestion = Suggestion::of(
+        situation.step(),
+        mend.side,
+        mend.rendered.clone(),
+        mend.edit.kind,
+    )?;
     let effect = effect(situation, &mend, &failed.hypothesis);
     let is_certain = Candidate {
         situation,
@@ -83,12 +93,9 @@ pub(super) fn likeliest_edit(
     }
     .is_certain(&mut mends);
     Some(Suggestion {
-        span,
-        old: old.to_owned(),
-        new: mend.rendered.new,
-        kind: mend.edit.kind,
         effect,
         is_certain,
+        ..suggestion
     })
 }
 

@@ -52,7 +52,7 @@ impl Entry {
             echoes_previous: judgement.echoes_previous,
             assuming: grounds::sentences(&judgement.grounds),
             tried: judgement.tried.as_ref().map(ruling::tried),
-            ruling: judgement.rule.map(ruling::ruling),
+            ruling: judgement.weighing.as_ref().map(ruling::ruling),
             blocker: english::blocker::blocker(judgement),
             has_syntax_error: is_unreadable && !derivation.is_note(),
             plot: failed.filter(|_| detail.plots).and_then(plot),

@@ -24,7 +24,7 @@ const TYPO: &str = "# Product\n(x+1)(x+2)\n  = x^2 + 3x - 2\n  = x(x+3) + 2\n";
 const TYPO_NOTE: &str = "# 積\n\n$$\\begin{aligned}\n(x+1)(x+2)\n&= x^2 + 3x - 2 \\\\\n&= x(x+3) + 2\n\\end{aligned}$$\n";
 
 /// A note whose one step is false, but stands alone in a sentence.
-const SUSPECT_NOTE: &str = "True or false: $2 + 2 = 5$?\n";
+const SUSPECT_NOTE: &str = "We have $2 + 2 = 5$ apples.\n";
 
 /// A note whose one step holds if `\twice` is defined as in [`MACROS`].
 const MACRO_NOTE: &str = "\\input{macros}\n\\[ 5 + 5 = \\twice{5} \\]\n";

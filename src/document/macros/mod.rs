@@ -49,6 +49,8 @@ pub enum Macro {
 
 /// Commands whose redefinition changes only their look, while it would hide their meaning from the parser.
 const FIXED: &[&str] = &[
+    "iint",
+    "iiint",
     "[",
     "]",
     "(",

@@ -58,7 +58,11 @@ impl Reader<'_> {
             row.iter().any(Node::is_separator) || (row.len() == 1 && node.is_bare())
         });
         let is_constant = match letter {
-            PI => !is_called || !self.usage.is_called(PI) || self.usage.values.contains(&PI),
+            PI if is_called && self.usage.is_called(PI) => {
+                self.guess_in_note();
+                self.either(self.usage.values.contains(&PI), Topic::Constant(letter))
+            }
+            PI => true,
             EULER => {
                 let is_exponential =
                     node.superscript.is_some() && whole_script(&node.superscript).is_none();

@@ -83,6 +83,9 @@ impl Reader<'_> {
         let Some(next) = rest.first() else {
             return Err(Unread::at(node.span, Malformed::NoArgument(name.into())));
         };
+        if self.is_note() && Builtin::named(name) == Some(Builtin::Dimension) {
+            return Err(Unread::at(node.span, NotUnderstood::SpaceDimension));
+        }
         let is_complex_part = matches!(Builtin::named(name), Some(Builtin::Re | Builtin::Im));
         let argument = if is_complex_part
             && self.usually(self.is_note(), Topic::Reach(Reaching::ComplexPart))
@@ -260,7 +263,12 @@ impl Reader<'_> {
             }
             let follows_number =
                 factors.len() == 1 && first.is_some_and(|first| first.numeral().is_some());
-            if self.ends_argument(rest) || !self.continues_argument(name, rest, follows_number) {
+            // In `cos 2π(t - 1)` and `log 2πe(a + b)`, the constant is the start of the argument and not all of it.
+            let follows_pi = factors.iter().all(Expr::is_constant)
+                && factors.iter().any(|factor| *factor.head() == Head::Pi);
+            if self.ends_argument(rest)
+                || !self.continues_argument(name, rest, follows_number, follows_pi)
+            {
                 break;
             }
             factors.push(self.factor(rest)?);
@@ -295,7 +303,13 @@ impl Reader<'_> {
     }
 
     /// A plain letter belongs to the argument. Of anything heavier, notes usually mean that it does not.
-    fn continues_argument(&mut self, name: &str, rest: Rest, follows_number: bool) -> bool {
+    fn continues_argument(
+        &mut self,
+        name: &str,
+        rest: Rest,
+        follows_number: bool,
+        follows_pi: bool,
+    ) -> bool {
         let is_light = rest[0]
             .letter()
             .is_some_and(|letter| letter != conventions::EULER || rest[0].superscript.is_none())
@@ -303,6 +317,11 @@ impl Reader<'_> {
         if !self.is_note() && (is_light || follows_number) {
             return true;
         }
-        self.either(is_light || !self.is_note(), Topic::Argument(name.into()))
+        let is_exponential =
+            rest[0].letter() == Some(conventions::EULER) && rest[0].superscript.is_some();
+        self.either(
+            is_light || (follows_pi && !is_exponential) || !self.is_note(),
+            Topic::Argument(name.into()),
+        )
     }
 }

@@ -133,6 +133,7 @@ impl Reader<'_> {
         } else {
             self.unmarked(inner, node)?
         };
+        self.traits.is_guessed |= self.usage.has_complex_parts && !self.scope.is_complex(&value);
         Ok(self
             .scope
             .is_complex(&value)
@@ -267,6 +268,10 @@ impl Reader<'_> {
         node: &Node,
         rest: &mut Rest,
     ) -> Read<Option<Expr>> {
+        let is_matrix = self.is_note() && self.usage.transposed.contains(&letter);
+        if is_matrix {
+            return Ok(None);
+        }
         let is_sure = conventions::is_surely_built_in(letter);
         let Some(arguments) = (if is_sure {
             rest.first().and_then(Node::bracketed)

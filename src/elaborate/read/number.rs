@@ -5,7 +5,7 @@ use super::nodes::{Rest, take_if};
 use crate::core::{Accent, Builtin, Expr};
 use crate::elaborate::Topic;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
-use crate::notation::{Comma, Kind, Node, Numeral};
+use crate::notation::{Bracket, Comma, Kind, Node, Numeral};
 
 impl Reader<'_> {
     pub(super) fn number(&mut self, numeral: &Numeral, node: &Node, rest: &mut Rest) -> Read {
@@ -29,7 +29,10 @@ impl Reader<'_> {
         }
         if numeral.decimal_places(comma) > 0 {
             let place = numeral.last_place(comma);
-            if let Some(period) = take_period(rest) {
+            if let Some(product) = self.dotted_product(numeral, node) {
+                return Ok(product);
+            }
+            if let Some(period) = self.take_period(rest) {
                 return Ok(Expr::number(value) + Expr::number(place) * period);
             }
             self.traits.last_places.push(place.clone());
@@ -52,19 +55,40 @@ impl Reader<'_> {
         }
         Ok(Expr::number(value))
     }
-}
 
-/// Takes the recurring digits of `0.16̄`, and gives their value in units of the last place before them.
-fn take_period(rest: &mut Rest) -> Option<Expr> {
-    let Kind::Accent(Accent::Bar | Accent::Dot, row) = &rest.first()?.kind else {
-        return None;
-    };
-    let [digits] = &**row else { return None };
-    let digits = digits.numeral()?;
-    let nines =
-        Expr::integer(10).powi(i64::try_from(digits.digits().count()).ok()?) - Expr::integer(1);
-    let period = Expr::integer(digits.whole()?) / nines;
-    take_if(rest, Node::is_bare).map(|_| period)
+    /// Where decimals take a comma, people write `3.4` for 3 times 4.
+    fn dotted_product(&mut self, numeral: &Numeral, node: &Node) -> Option<Expr> {
+        let (first, second) = numeral
+            .as_str()
+            .split_once('.')
+            .filter(|_| node.is_bare())?;
+        let factor = |digits: &str| {
+            digits
+                .parse::<u8>()
+                .ok()
+                .filter(|_| !digits.starts_with('0'))
+                .map(|factor| Expr::integer(factor.into()))
+        };
+        let product = factor(first)? * factor(second)?;
+        self.usually(false, Topic::Point).then_some(product)
+    }
+
+    /// Takes the recurring digits of `0.16̄` or `0.1(6)`, and gives their value in units of the place before them.
+    fn take_period(&mut self, rest: &mut Rest) -> Option<Expr> {
+        let next = rest.first().filter(|next| next.is_bare())?;
+        let (row, is_sure) = match &next.kind {
+            Kind::Accent(Accent::Bar | Accent::Dot, row) => (row, true),
+            Kind::Group(Bracket::Round, _, row) if rest.len() == 1 => (row, false),
+            _ => return None,
+        };
+        let [digits] = &**row else { return None };
+        let digits = digits.numeral()?;
+        let nines =
+            Expr::integer(10).powi(i64::try_from(digits.digits().count()).ok()?) - Expr::integer(1);
+        let period = Expr::integer(digits.whole()?) / nines;
+        let recurs = is_sure || self.usually(false, Topic::Period);
+        take_if(rest, |_| recurs).map(|_| period)
+    }
 }
 
 /// Takes the dots of `1.414…`. Before another number they stand for factors instead.

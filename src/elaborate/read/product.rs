@@ -83,6 +83,10 @@ impl Reader<'_> {
         let is_number = rest
             .first()
             .is_some_and(|next| next.numeral().is_some() && next.is_bare());
+        // In `3 h 30 min` and `33 R 2` the second number is no factor.
+        if is_number && last.is_some_and(units::has_unit) {
+            return Err(Unread::at(rest[0].span, NotUnderstood::AdjacentNumbers));
+        }
         self.traits.is_guessed |= is_number && last.is_some_and(|last| last.as_symbol().is_some());
         self.factor(rest)
     }

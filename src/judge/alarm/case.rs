@@ -5,13 +5,13 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::{Feature, Trouble, excuse, habit, layout};
+use super::{Feature, Rule, Trouble, excuse, form, habit, layout};
 use crate::argument::{Bond, Fact, Intent, Link, Operation, Step};
-use crate::core::{Builtin, Expr, Goal, Head, IndexSet, Symbol};
-use crate::elaborate::{Blanket, Proposition, Reading, Source, conventions, is_moment, is_term};
+use crate::core::{Builtin, Expr, Goal, Head};
+use crate::elaborate::{Blanket, Proposition, Reading, Source, is_moment, is_term};
 use crate::judge::search::Candidate;
 use crate::prose::Mood;
-use crate::repair::{Discrepancy, Edit, Mends, Reach};
+use crate::repair::{Discrepancy, Edit, Mends, Rank, Reach};
 
 /// With more letters on one side alone, the sides are about different things.
 const MOST_STRAY_LETTERS: usize = 2;
@@ -35,6 +35,19 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// What the rule found, with each of its wide features spelt out.
+    pub fn evidence(&self, rule: &Rule) -> Vec<Feature> {
+        let found = |feature: &Feature| match feature.parts() {
+            [] => *feature,
+            parts => parts
+                .iter()
+                .copied()
+                .find(|part| self.has(*part))
+                .unwrap_or(*feature),
+        };
+        rule.with.iter().map(found).collect()
+    }
+
     pub fn has(&self, feature: Feature) -> bool {
         let known = self.known.borrow().get(&feature).copied();
         known.unwrap_or_else(|| {
@@ -55,17 +68,29 @@ impl<'a> Case<'a> {
             Feature::Row => step.intent() == Intent::Row,
             Feature::Identity => step.intent() == Intent::Identity,
             Feature::Arrow => step.is_arrow(),
-            Feature::Inequality => step.is_inequality(),
-            Feature::Lone => step.is_lone(),
-            Feature::Quoted => chain.framing.is_denied || chain.framing.is_asked,
-            Feature::Strange => {
-                chain.framing.is_strange
-                    || layout::has_impulse(step)
-                    || (failed.has(|part| *part.head() == Head::Call(Builtin::Delta))
-                        && !self.has(Feature::PenSlip))
+            Feature::Inequality => {
+                step.is_inequality()
+                    || (step.is_arrow()
+                        && step
+                            .chain
+                            .signs
+                            .iter()
+                            .any(|sign| sign.relation.is_inequality()))
             }
+            Feature::Aside => {
+                step.is_lone()
+                    && (!chain.is_display || step.is_inequality())
+                    && !chain.is_concluded()
+            }
+            Feature::Quoted => chain.framing.is_denied || chain.framing.is_asked,
+            Feature::Strange => chain.framing.is_strange || self.has_false_arithmetic(),
             Feature::Restricted => chain.framing.is_restricted,
-            Feature::Posed => matches!(chain.mood, Mood::Posed | Mood::Defined) && !chain.is_boxed,
+            Feature::Approximate => chain.framing.is_approximate,
+            Feature::Posed => {
+                matches!(chain.mood, Mood::Posed | Mood::Defined)
+                    && !chain.is_boxed
+                    && (step.is_lone() || !self.has(Feature::Row))
+            }
             Feature::Concluded => chain.is_concluded(),
             Feature::Anchored => {
                 (chain.is_boxed && is_link(&|link| link.premise.bond <= Bond::Previous))
@@ -78,12 +103,19 @@ impl<'a> Case<'a> {
             Feature::NeighbourHolds => situation.has_confirmed_neighbour(),
             Feature::Solved => around.is_solved(chain.statement),
             Feature::Carried => around.rests_on_slip(&failed.hypothesis),
+            Feature::Crowded => around.is_crowded(step.chain_index),
+            Feature::Listed => self.has(Feature::Aside) && !chain.framing.has_words,
+            Feature::PlainLetters => {
+                layout::has_plain_letters(step)
+                    && !failed.has(|part| matches!(part.head(), Head::Matrix(_) | Head::Apply(..)))
+            }
+            Feature::Digits => layout::has_no_letters(step) && failed.is_arithmetic(),
             Feature::Unclear => {
                 (step.position == 0 && step.context.derivation.may_continue_row(step.chain_index))
                     || step.is_uncertain()
                     || failed.posed.caveat.is_some()
             }
-            Feature::Hindered => trouble.miss.is_hindered(),
+            Feature::Hindered => trouble.miss.is_hindered() && !self.has(Feature::Linked),
             Feature::Rival => {
                 candidate.is_rival
                     || !failed.hypothesis.reading.is_likeliest()
@@ -102,12 +134,7 @@ impl<'a> Case<'a> {
             Feature::System => {
                 is_link(&|link| around.are_used_together(link.premise.statement, chain.statement))
             }
-            Feature::Transformed => is_link(&|link| {
-                !matches!(
-                    link.premise.operation,
-                    Operation::None | Operation::Stationary
-                )
-            }),
+            Feature::Transformed => is_link(&|link| link.premise.operation != Operation::None),
             Feature::Renaming => self
                 .repeated_subject()
                 .is_some_and(|subject| is_term(subject) && !subject.is_derivative()),
@@ -133,12 +160,9 @@ impl<'a> Case<'a> {
             Feature::Algebraic => {
                 step.is_equality()
                     && !failed.failure.diverges()
-                    && !candidate
-                        .compared
-                        .iter()
-                        .any(|side| side.any(may_need_conditions))
+                    && form::is_algebraic(&candidate.compared)
             }
-            Feature::HiddenDependence => may_hide_dependence(&candidate.compared),
+            Feature::HiddenDependence => form::may_hide_dependence(&candidate.compared),
             Feature::Joint => {
                 failed.hypothesis.assumptions.iter().any(|assumption| {
                     assumption.proposition == Proposition::Blanket(Blanket::Joint)
@@ -154,7 +178,9 @@ impl<'a> Case<'a> {
             }
             Feature::ShakyFact => {
                 facts.iter().any(|fact| {
-                    !fact.is_definition()
+                    fact.is_solved
+                        || fact.is_superseded
+                        || (is_term(fact.head()) && !fact.is_definition())
                         || (is_number(fact) && (fact.is_remote || !gives_number(step)))
                 }) || (self.rests_on_ambiguous_formula() && !self.has(Feature::Typo))
             }
@@ -165,8 +191,9 @@ impl<'a> Case<'a> {
                 .all(|side| side.size() >= LEAST_TELLING_NODES),
             Feature::Matrices => failed.has_matrices(),
             Feature::Opaque => {
-                let [left, right] = candidate.compared.each_ref().map(opaque_parts);
-                left != right
+                form::have_different_unknowns(&candidate.compared)
+                    || form::have_different_moments(step.expressions())
+                    || layout::may_call_factor(step)
             }
             Feature::Remainder => matches!(failed.posed.claim.goal, Goal::Asymptotic(..)),
             Feature::LeftoverVariable => layout::keeps_variable_of_integration(step),
@@ -179,23 +206,48 @@ impl<'a> Case<'a> {
             Feature::Expansion => excuse::is_expansion(failed),
             Feature::OneWay => excuse::holds_one_way(step, failed),
             Feature::Proportional => excuse::is_merely_proportional(step, failed),
+            Feature::MayBeMisread
+            | Feature::WeakFact
+            | Feature::HiddenLaw
+            | Feature::OwnEquation => feature.parts().iter().any(|part| self.has(*part)),
+            Feature::NearMiss => habit::is_near_miss(step, failed),
             Feature::Typo => self.typo().is_some(),
             Feature::PenSlip => self.typo().is_some_and(Edit::is_slip_of_the_pen),
         }
     }
 
-    /// The left side that the step shares with its premise.
+    /// Whether something that is read as a product, a power or a free letter is likely none.
+    fn has_false_arithmetic(&self) -> bool {
+        let (step, failed) = (self.trouble.situation.step(), &self.candidate.failed);
+        // Members at two free indices are independent here, even where a delta makes the indices equal.
+        let has_free_delta = || {
+            failed.has(|part| *part.head() == Head::Call(Builtin::Delta))
+                && !self.has(Feature::OddOneOut)
+                && !self.has(Feature::PenSlip)
+        };
+        layout::has_false_products(step)
+            || layout::has_false_powers(step)
+            || excuse::may_have_identity(failed)
+            || has_free_delta()
+    }
+
+    /// The left side that the step shares with its premise or with a fact.
     fn repeated_subject(&self) -> Option<&Expr> {
-        let subject = self
-            .candidate
-            .failed
-            .hypothesis
-            .link()?
-            .premise
-            .condition
-            .args()
-            .first();
-        subject.filter(|_| subject == self.trouble.situation.step().expressions()[0])
+        let hypothesis = &self.candidate.failed.hypothesis;
+        let step = self.trouble.situation.step();
+        let subjects = match hypothesis.link() {
+            Some(link) => link.premise.condition.args().iter().take(1).collect_vec(),
+            None => hypothesis.facts.iter().map(Fact::head).collect(),
+        };
+        let left = step.expressions()[0].filter(|_| step.position == 0)?;
+        let base = if *left.head() == Head::Pow {
+            &left.args()[0]
+        } else {
+            left
+        };
+        subjects
+            .into_iter()
+            .find(|subject| [left, base].contains(subject))
     }
 
     /// Where sides are short, or facts tie their letters, some change of a letter mends almost any step.
@@ -240,7 +292,10 @@ impl<'a> Case<'a> {
             let is_telling = if mend.changes_letters(step) {
                 self.may_change_letters(&mend.edit)
             } else {
-                self.has(Feature::Long) || !mend.edit.is_computed()
+                self.has(Feature::Long)
+                    || self.has(Feature::NeighbourHolds)
+                    || !(mend.edit.is_computed()
+                        || (mend.edit.rank > Rank::Plausible && is_one_term(step)))
             };
             (is_telling && !mend.makes_copy(step, failed)).then_some(mend.edit)
         };
@@ -253,42 +308,13 @@ fn guesses_pattern(step: &Step) -> bool {
         .is_ok_and(|meanings| meanings.iter().any(|meaning| meaning.traits.is_guessed))
 }
 
-/// Unknown functions, processes and branches are where what the prose says of ranges and properties matters.
-fn may_need_conditions(part: &Expr) -> bool {
-    let is_process = part.head().bound_variable().is_some() && !matches!(part.head(), Head::Sum(_));
-    let is_logarithm = *part.head() == Head::Call(Builtin::Ln);
-    is_process
-        || part.is_piecewise()
-        || (part.may_branch(false) && !is_logarithm)
-        || matches!(
-            part.head(),
-            Head::Apply(..) | Head::Derivative | Head::Antiderivative(_)
-        )
-}
-
 fn gives_number(step: &Step) -> bool {
     step.expressions()[1].is_some_and(Expr::is_constant)
 }
 
-/// Whether something is differentiated or integrated that does not show the variable, or that varies elsewhere.
-fn may_hide_dependence(sides: &[Expr; 2]) -> bool {
-    let has = |test: &dyn Fn(&Expr) -> bool| sides.iter().any(|side| side.any(test));
-    let varies = |symbol: &Symbol| {
-        conventions::unprimed(symbol).is_some()
-            || has(&|part| {
-                part.is_derivative()
-                    && part.args().first().and_then(Expr::as_symbol) == Some(symbol)
-            })
-    };
-    has(&|part| match part.parts() {
-        (Head::Derivative, [body, variable, _]) => {
-            !body.contains(variable) || body.free_symbols().iter().any(varies)
-        }
-        (Head::Integral(variable) | Head::Antiderivative(variable), [body, ..]) => {
-            !body.depends_on(variable) && !body.is_constant()
-        }
-        _ => false,
-    })
+/// Some other digit mends any wrong coefficient of a single term.
+fn is_one_term(step: &Step) -> bool {
+    step.expressions()[1].is_none_or(|right| right.terms().len() == 1)
 }
 
 fn is_number(fact: &Fact) -> bool {
@@ -300,23 +326,4 @@ fn is_said_to_be_general(step: &Step) -> bool {
     let framing = &step.chain.framing;
     let mut remarks = step.context.derivation.remarks_at(step.chain);
     framing.is_general || remarks.any(|remark| remark.sentence + 1 >= framing.sentence)
-}
-
-fn opaque_parts(side: &Expr) -> IndexSet<Expr> {
-    let is_opaque = |part: &Expr| {
-        let is_of_unknown = matches!(part.parts(), (Head::Derivative, [body, ..]) if is_term(body));
-        matches!(part.head(), Head::Apply(..))
-            || is_of_unknown
-            || is_moment(part)
-            || part.is_probability()
-    };
-    let mut parts: IndexSet<Expr> = side.find(is_opaque).into_iter().collect();
-    // Under a sum, the name of an index means nothing.
-    side.visit(&mut |part| {
-        if part.is_indexed() {
-            parts.insert(part.clone());
-        }
-        part.head().bound_variable().is_none()
-    });
-    parts
 }

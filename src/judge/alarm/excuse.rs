@@ -82,9 +82,7 @@ fn gap_with(failed: &FailedClaim, letter: &Symbol, value: &Expr, budget: &Budget
 /// Whether the failure vanishes if a letter is 0 or 1, or if two add up to 1, as the text may say in words.
 pub(super) fn holds_under_simple_relation(failed: &FailedClaim) -> bool {
     let (letters, budget) = (letters(failed), Budget::new(PROBING_WORK));
-    let holds = |letter: &Symbol, value: Expr| {
-        gap_with(failed, letter, &value, &budget).is_some_and(|gap| gap < ROUNDING_ERROR)
-    };
+    let holds = |letter: &Symbol, value: Expr| holds_with(failed, letter, &value, &budget);
     let one = Expr::integer(1);
     let is_binary = |letter: &Symbol| {
         holds(letter, one.clone()) && (holds(letter, Expr::integer(0)) || holds(letter, -&one))
@@ -102,8 +100,7 @@ pub(super) fn holds_under_simple_relation(failed: &FailedClaim) -> bool {
 pub(super) fn holds_in_part(failed: &FailedClaim) -> bool {
     let (letters, budget) = (letters(failed), Budget::new(PROBING_WORK));
     let holds_at = |(letter, value): (&Symbol, i64)| {
-        gap_with(failed, letter, &Expr::integer(value), &budget)
-            .is_some_and(|gap| gap < ROUNDING_ERROR)
+        holds_with(failed, letter, &Expr::integer(value), &budget)
     };
     let has_trivial_case = || letters.iter().cartesian_product([0, 1]).any(holds_at);
     failed.failure.held_elsewhere
@@ -139,7 +136,20 @@ pub(super) fn is_expansion(failed: &FailedClaim) -> bool {
     right.len() < left.len() && letters(failed).iter().any(is_small)
 }
 
-/// People write `=` between a density and its kernel.
+/// Whether it holds with 1 for `I`, which may be an identity among matrices that were not seen to be such.
+pub(super) fn may_have_identity(failed: &FailedClaim) -> bool {
+    let budget = Budget::new(PROBING_WORK);
+    let mut identities = letters(failed)
+        .into_iter()
+        .filter(|letter| conventions::is_identity(&failed.posed.legend.written(letter)));
+    identities.any(|letter| holds_with(failed, &letter, &Expr::integer(1), &budget))
+}
+
+fn holds_with(failed: &FailedClaim, letter: &Symbol, value: &Expr, budget: &Budget) -> bool {
+    gap_with(failed, letter, value, budget).is_some_and(|gap| gap < ROUNDING_ERROR)
+}
+
+/// People write `=` between a density and its kernel, and between multiples of what they set to zero.
 pub(super) fn is_merely_proportional(step: &Step, failed: &FailedClaim) -> bool {
     let head = step
         .context
@@ -154,13 +164,13 @@ pub(super) fn is_merely_proportional(step: &Step, failed: &FailedClaim) -> bool 
             Outcome::Holds(_)
         )
     };
-    head.is_some_and(Expr::is_probability)
+    head.is_some_and(|head| head.is_probability() || head.is_zero())
         && step.is_equality()
         && !failed.failure.diverges()
         && is_proportional()
 }
 
-/// Whether a side is, or ends in, a constant of integration, which takes in any sign, factor or number.
+/// Whether the right side ends in, or is a multiple of, a constant of integration, which takes in any sign, factor or number.
 pub(super) fn has_arbitrary_constant(step: &Step) -> bool {
     let is_constant = |term: &Expr| {
         let mut letters = term.factors().iter().filter(|factor| !factor.is_constant());
@@ -170,5 +180,12 @@ pub(super) fn has_arbitrary_constant(step: &Step) -> bool {
             .is_some_and(conventions::is_constant_of_integration)
             && letters.next().is_none()
     };
-    step.expressions()[1].is_some_and(|right| right.terms().last().is_some_and(is_constant))
+    let is_scaled = |side: &Expr| {
+        side.factors().len() > 1
+            && side.factors()[0]
+                .as_symbol()
+                .is_some_and(conventions::is_constant_of_integration)
+    };
+    step.expressions()[1]
+        .is_some_and(|right| right.terms().last().is_some_and(is_constant) || is_scaled(right))
 }

@@ -8,11 +8,15 @@ pub enum Feature {
     Identity,
     Arrow,
     Inequality,
-    Lone,
+    /// It stands alone in a sentence, or is a lone inequality, and nothing says that it is a result.
+    Aside,
+    /// It is such an aside with no words around it, like an item of a quiz.
+    Listed,
     /// It is asked about, quoted as a mistake, or leads to a contradiction.
     Quoted,
     Strange,
     Restricted,
+    Approximate,
     Posed,
     /// The prose derives it, it cites an equation, or it is boxed.
     Concluded,
@@ -26,6 +30,8 @@ pub enum Feature {
     Solved,
     /// It fails by a statement that is itself flagged.
     Carried,
+    /// Several steps nearby are flagged and none holds, as when one symbol is misread throughout.
+    Crowded,
     Unclear,
     /// The hypothesis that fits best could not be decided.
     Hindered,
@@ -44,9 +50,9 @@ pub enum Feature {
     /// A later step needs both it and its premise.
     System,
     Transformed,
-    /// Its premise gives the same name another formula.
+    /// An earlier formula gives the same name another formula.
     Renaming,
-    /// Its premise gives the same derivative another formula.
+    /// An earlier formula gives the same derivative another formula.
     SecondValue,
     NamesFunction,
     GivesNumber,
@@ -60,8 +66,10 @@ pub enum Feature {
     FarFact,
     /// A fact was solved for, or is a number that may belong to one example.
     ShakyFact,
+    Digits,
+    PlainLetters,
     Arithmetic,
-    /// It is an equality without unknown functions, calculus or branches.
+    /// It is an equality without calculus, roots or unknown functions, and with no angles that could be tied.
     Algebraic,
     Long,
     Matrices,
@@ -73,6 +81,7 @@ pub enum Feature {
     /// It differentiates or integrates letters that may depend on the variable without showing it.
     HiddenDependence,
     Remainder,
+    NearMiss,
     LeftoverVariable,
     OwnConditions,
     ChainOfNames,
@@ -85,8 +94,26 @@ pub enum Feature {
     SimpleRatio,
     OneWay,
     Proportional,
+    /// These four are each any of their [`Feature::parts`].
+    MayBeMisread,
+    WeakFact,
+    HiddenLaw,
+    OwnEquation,
     /// One likely edit mends it, and would hardly do so by chance.
     Typo,
     /// That edit changes one sign or number.
     PenSlip,
+}
+
+impl Feature {
+    pub(super) fn parts(self) -> &'static [Feature] {
+        use Feature::*;
+        match self {
+            MayBeMisread => &[Quoted, Hindered, Rival, Strange],
+            WeakFact => &[FarFact, ShakyFact],
+            HiddenLaw => &[Opaque, HiddenDependence, NearMiss],
+            OwnEquation => &[Posed, System, Transformed, Opaque],
+            _ => &[],
+        }
+    }
 }

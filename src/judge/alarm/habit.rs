@@ -3,6 +3,7 @@
 use crate::argument::{FailedClaim, Side, Step};
 use crate::core::{Expr, Goal, Head};
 use crate::decide::SideValue;
+use crate::elaborate::units::has_unit;
 use crate::notation::{Bracket, Comma, Kind, Node, Operator, Relation, any_node, walk};
 use crate::numeric::Budget;
 
@@ -10,14 +11,21 @@ const EVALUATION_WORK: i64 = 20_000;
 /// How far off, relatively, a value after `≈` may be, and one that takes 3.14 for `π`.
 const ROUGH_ERROR: f64 = 0.01;
 const PI_ERROR: f64 = 0.002;
+/// How far off a number may be where the prose speaks of approximating, and one whose unit has another prefix.
+const ANNOUNCED_ERROR: f64 = 0.1;
+const PREFIXED_ERROR: f64 = 0.02;
 /// A decimal with fewer digits after `≈` is only an estimate.
 const LEAST_PRECISE_DIGITS: usize = 4;
 
 pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
     let [left, right] = &step.sides;
     // `0 = 1` is how a proof by contradiction ends, and `3 apples = ...` is a caption.
-    let is_caption = step.position == 0 && left.row.len() > 1;
-    if is_literal(left) && (is_literal(right) || is_caption) {
+    let is_caption =
+        step.position == 0 && (left.row.len() > 1 || step.expressions()[1].is_some_and(has_unit));
+    let is_angle = |side: &Side| matches!(&*side.row, [only] if only.numeral().is_some() && only.superscript.as_deref().is_some_and(is_degree_sign));
+    if (is_literal(left) && (is_literal(right) || is_caption))
+        || (is_angle(left) && is_angle(right))
+    {
         return true;
     }
     // Between numbers, `≡` is a congruence and braces take the fractional part or make a set.
@@ -42,20 +50,38 @@ pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
         [Some(exact), Some(shown)] => explains_numbers(step, failed, exact, shown),
         _ => {
             step.is_approximation()
-                || is_off_by_rounding(step, failed)
+                || is_near_miss(step, failed)
                 || matches!(failed.posed.claim.goal, Goal::Rounded(_))
         }
     }
 }
 
-fn is_off_by_rounding(step: &Step, failed: &FailedClaim) -> bool {
+fn is_degree_sign(script: &[Node]) -> bool {
+    matches!(script, [only] if only.operator().is_some())
+}
+
+/// Whether the sides are as close as numbers that were rounded on the way.
+pub(super) fn is_near_miss(step: &Step, failed: &FailedClaim) -> bool {
+    let [SideValue::Number(left), SideValue::Number(right)] = &failed.failure.values else {
+        return false;
+    };
+    let (left, right) = (left.to_f64(), right.to_f64());
+    let scale = if right == 0.0 || failed.has_matrices() {
+        right.abs().max(1.0)
+    } else {
+        right.abs()
+    };
+    let error = (left - right).abs() / scale;
+    let has_rounded_entry = failed.has_matrices() && right.fract() == 0.0 && left.fract() != 0.0;
+    ((has_decimal(step) || has_rounded_entry) && error < ROUGH_ERROR)
+        || (step.chain.framing.is_approximate && failed.is_arithmetic() && error < ANNOUNCED_ERROR)
+}
+
+fn has_decimal(step: &Step) -> bool {
     let is_decimal = |node: &Node| node.numeral().is_some_and(|numeral| numeral.has_point());
-    let is_close = matches!(&failed.failure.values, [SideValue::Number(left), SideValue::Number(right)] if (left.to_f64() / right.to_f64() - 1.0).abs() < ROUGH_ERROR);
-    is_close
-        && step
-            .sides
-            .iter()
-            .any(|side| any_node(&side.row, &is_decimal))
+    step.sides
+        .iter()
+        .any(|side| any_node(&side.row, &is_decimal))
 }
 
 fn explains_numbers(step: &Step, failed: &FailedClaim, exact: f64, shown: f64) -> bool {
@@ -79,7 +105,13 @@ fn explains_numbers(step: &Step, failed: &FailedClaim, exact: f64, shown: f64) -
         .filter_map(Node::numeral)
         .any(|numeral| numeral.has_point() && numeral.digits().count() >= LEAST_PRECISE_DIGITS);
     let is_rough = step.is_approximation() && (error < ROUGH_ERROR || !is_precise);
-    rounds_to_whole || rounds_pi || runs_on || is_rough
+    // The unit, with its prefix, often follows outside the formula.
+    let thousands = (exact / shown).abs().log(1000.0).round();
+    let has_prefix = !step.chain.is_display
+        && is_literal(right)
+        && thousands != 0.0
+        && (exact / shown / 1000f64.powf(thousands) - 1.0).abs() < PREFIXED_ERROR;
+    has_prefix || rounds_to_whole || rounds_pi || runs_on || is_rough
 }
 
 /// Whether the side is one number, with at most a sign, a `%` or words after it.

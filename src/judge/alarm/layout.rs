@@ -1,9 +1,11 @@
 //! Chains that are laid out like calculations, and are none.
 
+use itertools::Itertools;
+
 use crate::argument::{Chain, Step};
-use crate::core::{Expr, Head};
+use crate::core::{Expr, Head, IndexSet, Letter};
 use crate::elaborate::{conventions, is_term};
-use crate::notation::{Big, Kind, walk};
+use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, walk};
 
 /// How many chains after its own may stand beside the rows of a step.
 const MOST_CHAINS_BESIDE: usize = 24;
@@ -58,7 +60,11 @@ pub(super) fn keeps_variable_of_integration(step: &Step) -> bool {
     };
     let has_limits = matches!(&step.sides[0].row[0], sign if matches!(sign.kind, Kind::Big(Big::Integral(_))) && sign.superscript.is_some());
     let is_left_over = |variable| right.depends_on(variable) && !left.depends_on(variable);
-    has_limits && left.head().bound_variable().is_some_and(is_left_over) && !right.any(is_open)
+    has_limits
+        && step.relation() == Some(Relation::Equal)
+        && left.head().bound_variable().is_some_and(is_left_over)
+        && !right.any(is_open)
+        && !may_call_factor(step)
 }
 
 /// Whether its left side is written as `f(x)`, whatever that is read as, and so may define a function.
@@ -66,15 +72,99 @@ pub(super) fn may_define_function(step: &Step) -> bool {
     matches!(&*step.sides[0].row, [name, arguments] if name.bracketed().is_none() && arguments.bracketed().is_some() && (name.letter().is_some() || step.expressions()[0].is_some_and(|left| *left.head() == Head::Mul)))
 }
 
-pub(super) fn has_impulse(step: &Step) -> bool {
-    let mut found = false;
+/// Whether its sides are written in digits and units alone, which leaves no letter to misread.
+pub(super) fn has_no_letters(step: &Step) -> bool {
+    occurrences(step).all(|(node, _)| node.is_upright())
+}
+
+/// Whether it has an impulse such as `δ(t)`, or a length such as `AB`. Neither is a product.
+pub(super) fn has_false_products(step: &Step) -> bool {
+    let derivation = step.context.derivation;
+    let has_impulse = occurrences(step)
+        .any(|(node, is_called)| is_called && node.letter().is_some_and(conventions::is_impulse));
+    let has_matrices = || {
+        step.expressions()
+            .iter()
+            .flatten()
+            .any(|side| side.any(|part| derivation.is_matrix(part)))
+    };
+    has_impulse
+        || (step
+            .sides
+            .iter()
+            .any(|side| derivation.usage.has_segment(&side.row))
+            && !has_matrices())
+}
+
+/// Whether a letter has an exponent that nobody means as a power, as in `H⁰`, or stands both with and without a star.
+pub(super) fn has_false_powers(step: &Step) -> bool {
+    let letters = occurrences(step).map(|(node, _)| node).collect_vec();
+    let is_plain_twin =
+        |node: &Node, other: &Node| other.letter() == node.letter() && other.superscript.is_none();
+    letters
+        .iter()
+        .any(|node| match node.superscript.as_deref() {
+            Some([only]) if only.operator() == Some(Operator::Star) => {
+                letters.iter().any(|other| is_plain_twin(node, other))
+            }
+            Some([only]) => {
+                node.letter() != Some(conventions::EULER)
+                    && only
+                        .numeral()
+                        .is_some_and(|numeral| numeral.whole() == Some(0))
+            }
+            _ => false,
+        })
+}
+
+/// Whether a letter that is read as a factor has brackets after it wherever it stands, as a function would.
+pub(super) fn may_call_factor(step: &Step) -> bool {
+    let factors: IndexSet<Letter> = step
+        .expressions()
+        .iter()
+        .flatten()
+        .flat_map(|side| side.find(|part| part.as_symbol().is_some()))
+        .filter_map(|part| conventions::letter_of(part.as_symbol()?))
+        .collect();
+    let looks_like_function =
+        |letter: Letter| letter.glyph.is_uppercase() || conventions::may_be_function(letter);
+    let uses = occurrences(step)
+        .filter_map(|(node, is_called)| Some((node.letter()?, is_called)))
+        .into_group_map();
+    uses.iter().any(|(letter, calls)| {
+        factors.contains(letter)
+            && looks_like_function(*letter)
+            && calls.len() > 1
+            && !calls.contains(&false)
+    })
+}
+
+/// Whether its letters have no subscripts and no marks, as those of a law have. A formula about particular things has them.
+pub(super) fn has_plain_letters(step: &Step) -> bool {
+    let is_marked = |node: &Node| {
+        node.letter().is_some_and(|letter| {
+            node.subscript.is_some() || node.primes > 0 || letter.accents().next().is_some()
+        })
+    };
+    !occurrences(step).any(|(node, _)| is_marked(&node))
+}
+
+/// Each letter of the step, and whether brackets follow it.
+fn occurrences(step: &Step) -> impl Iterator<Item = (Node, bool)> {
+    let mut found = Vec::new();
     for side in &step.sides {
         walk(&side.row, &mut |row| {
-            found |= row.windows(2).any(|pair| {
-                pair[0].letter().is_some_and(conventions::is_impulse)
-                    && pair[1].bracketed().is_some()
-            });
+            for (position, node) in row
+                .iter()
+                .enumerate()
+                .filter(|(_, node)| node.letter().is_some())
+            {
+                let is_called = row.get(position + 1).is_some_and(|next| {
+                    matches!(next.kind, Kind::Group(Bracket::Round | Bracket::Curly, ..))
+                });
+                found.push((node.clone(), is_called));
+            }
         });
     }
-    found
+    found.into_iter()
 }

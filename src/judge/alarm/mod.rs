@@ -6,10 +6,13 @@
 mod case;
 mod excuse;
 mod feature;
+mod form;
 mod habit;
 mod layout;
 mod neighbourhood;
 mod policy;
+#[cfg(test)]
+mod tests;
 
 use self::policy::Sentence;
 pub use feature::Feature;
@@ -17,9 +20,9 @@ pub(super) use neighbourhood::Neighbourhood;
 pub use policy::Rule;
 
 use self::case::Case;
-use super::Judgement;
 use super::search::Miss;
 use super::standing::given;
+use super::{Judgement, Reason};
 use crate::argument::{FailedClaim, Method, Role};
 use crate::core::Domain;
 use crate::decide::Decision;
@@ -29,6 +32,13 @@ use crate::repair::{Situation, diagnose};
 
 /// The work on confirming a failure, with a counterexample in simple numbers.
 const SIMPLIFYING_WORK: i64 = 1_000_000;
+
+/// The rule that decided a failure, and the features that made it fit.
+#[derive(Clone)]
+pub struct Weighing {
+    pub rule: &'static Rule,
+    pub evidence: Vec<Feature>,
+}
 
 /// A step that fails, in its surroundings.
 pub(super) struct Trouble<'a> {
@@ -44,29 +54,43 @@ impl Trouble<'_> {
     /// The alarm for the failure with the strongest evidence or, if there is none, the standing judgement with the
     /// row that spared it.
     pub fn ruling(&self, standing: &Judgement) -> Option<Judgement> {
-        let mut gravest: Option<(&Rule, &FailedClaim)> = None;
+        let mut gravest: Option<(Weighing, &FailedClaim)> = None;
 
         for candidate in &self.miss.candidates {
-            let rule = Rule::deciding(&Case::new(self, candidate));
-            if gravest.is_none_or(|(known, _)| rule.sentence > known.sentence) {
-                gravest = Some((rule, &candidate.failed));
+            let case = Case::new(self, candidate);
+            let rule = Rule::deciding(&case);
+            if gravest
+                .as_ref()
+                .is_none_or(|(known, _)| rule.sentence > known.rule.sentence)
+            {
+                gravest = Some((
+                    Weighing {
+                        rule,
+                        evidence: case.evidence(rule),
+                    },
+                    &candidate.failed,
+                ));
             }
             if rule.sentence == Sentence::Broken {
                 break;
             }
         }
-        let (rule, failed) = gravest?;
-        let judgement = match rule.sentence.alarm() {
+        let (weighing, failed) = gravest?;
+        let sentence = weighing.rule.sentence;
+        let judgement = match sentence.alarm() {
+            Some(verdict) if weighing.evidence.contains(&Feature::LeftoverVariable) => {
+                Judgement::new(verdict, Reason::LeftoverVariable)
+            }
             Some(verdict) => self.flagged(verdict, failed)?,
-            None if standing.verdict.is_confirmed() => return None,
-            None if rule.sentence == Sentence::Given && standing.verdict == Verdict::Unchecked => {
+
+            None if sentence == Sentence::Given && standing.verdict == Verdict::Unchecked => {
                 given(Role::Premise)
             }
             None => standing.clone(),
         };
         Some(Judgement {
-            rule: Some(rule),
-            tried: Some(self.miss.tried.clone()),
+            weighing: Some(weighing),
+            tried: standing.tried.clone(),
             ..judgement
         })
     }

@@ -1,10 +1,16 @@
 //! What the confirmed steps of a derivation show about its other steps.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::argument::{Bond, Hypothesis, Step, previous_equation};
 use crate::elaborate::{Source, StatementId};
+use crate::judge::Judgement;
 use crate::judge::standing::Standing;
+
+/// So many alarms, within so many chains on either side of one, are a crowd.
+const LEAST_CROWD: usize = 3;
+const CROWD_REACH: usize = 3;
 
 #[derive(Default)]
 pub(in crate::judge) struct Neighbourhood {
@@ -15,12 +21,22 @@ pub(in crate::judge) struct Neighbourhood {
     /// The rows that follow from the row above them, and those that the row below follows from.
     working: FxHashSet<StatementId>,
     /// The statements with a flagged step, once those are known.
-    pub flagged: FxHashSet<StatementId>,
+    flagged: FxHashSet<StatementId>,
+    /// For each chain, whether a step of it is confirmed, and how many alarms it has raised.
+    has_confirmed: Vec<bool>,
+    alarms: Vec<usize>,
 }
 
 impl Neighbourhood {
     pub fn of(chains: &[Vec<Step>], standings: &[Vec<Standing>]) -> Neighbourhood {
-        let mut neighbourhood = Neighbourhood::default();
+        let has_confirmed = |own: &Vec<Standing>| {
+            own.iter()
+                .any(|standing| standing.judgement.verdict.is_confirmed())
+        };
+        let mut neighbourhood = Neighbourhood {
+            has_confirmed: standings.iter().map(has_confirmed).collect(),
+            ..Neighbourhood::default()
+        };
         let all = chains.iter().flatten().zip(standings.iter().flatten());
         for (number, (step, standing)) in all
             .enumerate()
@@ -60,6 +76,33 @@ impl Neighbourhood {
             }
         }
         neighbourhood
+    }
+
+    /// Takes in how the policy ruled on each step when it knew of no other alarm.
+    pub fn record(&mut self, chains: &[Vec<Step>], rulings: &[Vec<Option<Judgement>>]) {
+        for (steps, rulings) in chains.iter().zip(rulings) {
+            let alarms = rulings
+                .iter()
+                .flatten()
+                .filter(|ruling| ruling.verdict.is_flagged())
+                .collect_vec();
+            self.flagged.extend(
+                steps
+                    .first()
+                    .filter(|_| !alarms.is_empty())
+                    .map(|step| step.chain.statement),
+            );
+            self.alarms
+                .push(alarms.iter().filter(|alarm| !alarm.echoes_previous).count());
+        }
+    }
+
+    pub fn is_crowded(&self, chain: usize) -> bool {
+        let near =
+            chain.saturating_sub(CROWD_REACH)..self.alarms.len().min(chain + CROWD_REACH + 1);
+        let has_many = |alarms: &[usize]| alarms.iter().sum::<usize>() >= LEAST_CROWD;
+        self.alarms.get(near.clone()).is_some_and(has_many)
+            && !self.has_confirmed[near].contains(&true)
     }
 
     pub fn is_solved(&self, statement: StatementId) -> bool {

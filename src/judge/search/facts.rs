@@ -73,7 +73,12 @@ impl Chooser<'_> {
             premise.source() == fact.source
                 || self.state.sides[1].args().first() == Some(fact.head())
         });
+        // A number for a letter that the step keeps would compare the equations at one point only.
+        let tests_one_point = self.state.premise.is_some()
+            && fact.value().is_constant()
+            && self.step.expressions()[1].is_some_and(|right| right.contains(fact.head()));
         is_current
+            && !tests_one_point
             && !begs_question
             && !(fact.is_solved && self.state.has(Expr::is_order))
             && !self.state.facts.iter().any(undoes)

@@ -158,14 +158,12 @@ impl Search<'_> {
             .find(|trial| trial.failed().is_some_and(FailedClaim::is_arithmetic))
     }
 
-    /// Whether the step is put back into a premise that the facts alone satisfy.
+    /// Whether the facts alone satisfy the premise, which then has any step as a root, and cannot be solved.
     pub(super) fn is_vacuous(&self, state: &State, hypothesis: &Hypothesis) -> bool {
-        let (Some(link), [left, right]) = (hypothesis.link(), state.sides[0].args()) else {
+        let (Some(_), [left, right]) = (hypothesis.link(), state.sides[0].args()) else {
             return false;
         };
-        if !link.way.is_backward() {
-            return false;
-        }
+
         let decider = self.step.context.decider;
         let posed = self.step.pose_between(
             [left.clone(), right.clone()],

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::Attempt;
 use super::trial::{Hindrance, Trial};
-use crate::argument::{FailedClaim, Obstacle};
-use crate::core::{Expr, Head};
-use crate::elaborate::{StatementId, Untypable, terms};
+use crate::argument::{FailedClaim, Hypothesis, Obstacle};
+use crate::core::{Domain, Expr, Head};
+use crate::elaborate::{Assumption, Proposition, StatementId, Untypable, terms};
 use crate::judge::Reason;
 
 /// How many failures of each kind are kept to be weighed.
@@ -62,11 +62,18 @@ impl Candidate {
         Candidate {
             lopsided: lopsided.map(|(_, term)| term.clone()).collect(),
             compared: failed.posed.written.clone(),
-            failed,
             is_best_fit: false,
-            is_rival: true,
+            is_rival: !only_makes_sense(&failed.hypothesis),
+            failed,
         }
     }
+}
+
+/// To name a dimension, or to keep to where a series converges, is no rarer hypothesis.
+fn only_makes_sense(hypothesis: &Hypothesis) -> bool {
+    let names_size =
+        |assumption: &Assumption| matches!(assumption.proposition, Proposition::IsSize { .. });
+    hypothesis.assumptions.iter().any(names_size) || hypothesis.domain() == Domain::UnitInterval
 }
 
 /// The attempts must be in the order of their fit.
@@ -147,6 +154,15 @@ impl Miss {
 
     pub fn is_hindered(&self) -> bool {
         self.hindrance.is_some()
+    }
+
+    pub fn has_unmatched_shapes(&self) -> bool {
+        matches!(
+            self.hindrance,
+            Some(Hindrance::Obstacle(Obstacle::Untypable(Untypable::Shapes(
+                _
+            ))))
+        )
     }
 
     pub fn is_foreign(&self) -> bool {

@@ -22,10 +22,11 @@ pub use miss::{Candidate, Miss, Tried};
 use self::state::State;
 use self::trial::Trial;
 use super::Judgement;
-use crate::argument::{Fact, FailedClaim, Hypothesis, Intent, Step};
+use crate::argument::{Fact, FailedClaim, Hypothesis, Intent, Role, Step};
 use crate::core::{Domain, Expr, Head, Work};
 use crate::elaborate::{Logarithm, Reading, Topic, Unread};
 use crate::numeric::Budget;
+use crate::outcome::Verdict;
 
 /// The work on all screenings of one step, and of one that is likely a definition.
 const WORK: i64 = 120_000;
@@ -138,6 +139,13 @@ impl Search<'_> {
         // To repeat an identity is to claim it again.
         by_facts.take_if(|judgement| {
             step.intent() == Intent::Identity && self.is_restatement(judgement)
+        });
+        // An inequality that is being solved restricts its letters, and needs no guess about them.
+        by_facts.take_if(|judgement| {
+            step.is_inequality()
+                && step.is_lone()
+                && step.role() == Role::Premise
+                && judgement.verdict == Verdict::Conditional
         });
         // A result that was announced before, as an exercise does, may also follow from the work in between.
         let is_announced = by_facts
@@ -285,7 +293,10 @@ impl Search<'_> {
         for varied in variations {
             // What fails among positive values fails in other domains for the same reason.
             let is_rival = state.premise.is_none()
-                && (varied.domain() == Domain::Positive || trial.failed().is_none());
+                && (varied.domain() == Domain::Positive
+                    || trial
+                        .failed()
+                        .is_none_or(|failed| failed.failure.diverges()));
             match self.settle(state, varied) {
                 Trial::Holds(judgement) => return Some(*judgement),
                 Trial::Fails(failed) if is_rival => self.rivals.push(*failed),

@@ -132,6 +132,7 @@ pub(super) fn push(nodes: &mut Vec<Node>, pair: Pair) {
     let kind = match pair.as_rule() {
         Rule::letter => letter(text.as_bytes()[0].into()),
         Rule::number | Rule::digit => number(text),
+        Rule::gap => Kind::Gap,
         Rule::wrapper | Rule::row_break => Kind::RowBreak,
         Rule::stray if text == "}" => Kind::Error(Fault::ClosesNothing(Bracket::Invisible)),
         Rule::stray => Kind::Error(Fault::EndsNothing {

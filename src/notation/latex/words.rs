@@ -3,12 +3,12 @@
 use crate::notation::{Kind, Node};
 
 /// A word stands before any that it starts with.
-const WORDS: [&str; 19] = [
+const WORDS: [&str; 23] = [
     "arcsin", "arccos", "arctan", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "tan", "cot",
-    "exp", "log", "ln", "abs", "erf", "det", "max", "min",
+    "exp", "log", "ln", "abs", "erf", "det", "max", "min", "Var", "var", "Cov", "cov",
 ];
 /// These are as likely to be products or labels, unless a bracket follows.
-const ONLY_BEFORE_BRACKET: [&str; 4] = ["abs", "max", "min", "det"];
+const ONLY_BEFORE_BRACKET: [&str; 8] = ["abs", "max", "min", "det", "Var", "var", "Cov", "cov"];
 
 /// Turns `sin`, typed as three letters, into the word.
 pub(super) fn typed_words(nodes: Vec<Node>) -> Vec<Node> {

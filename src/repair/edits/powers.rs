@@ -11,7 +11,8 @@ const LONGEST_STRAY_EXPONENT: usize = 9;
 
 impl Proposer<'_> {
     pub(super) fn exponent(&mut self, node: &Node) {
-        let is_base = node.letter().is_some() || node.bracketed().is_some();
+        let is_base =
+            node.letter().is_some() || node.bracketed().is_some() || node.word().is_some();
         let has_other_scripts = node.subscript.is_some() || node.primes > 0;
         match &node.superscript {
             None if is_base => self.missing_exponent(node),
@@ -29,7 +30,11 @@ impl Proposer<'_> {
         );
         self.propose(
             EditKind::MissingExponent,
-            Rank::Unlikely,
+            if self.has_matrices {
+                Rank::Plausible
+            } else {
+                Rank::Unlikely
+            },
             raised(Exponent::Inverse),
         );
         if self.has_matrices {

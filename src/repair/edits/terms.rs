@@ -60,7 +60,7 @@ impl Proposer<'_> {
         if first_factor.numeral().is_none() {
             self.missing_factor(Rank::Plausible, first_factor, Prefix::Two);
             if place != Place::Exponent {
-                self.missing_factor(Rank::Unlikely, first_factor, Prefix::Half);
+                self.missing_factor(Rank::Plausible, first_factor, Prefix::Half);
             }
         }
         for variable in &self.vocabulary.variables {

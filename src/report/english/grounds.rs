@@ -183,6 +183,8 @@ fn answer(topic: &Topic, number: u8) -> String {
         (Topic::DegreeSign, _) => "`°` is a unit, not a factor".into(),
         (Topic::Degrees, _) => "angles are in degrees".into(),
         (Topic::Comma, _) => "the comma is a decimal comma".into(),
+        (Topic::Point, _) => "a point between digits multiplies".into(),
+        (Topic::Period, _) => "the digits in brackets recur".into(),
         (Topic::MixedNumber, _) => "a number before a fraction makes a mixed number".into(),
         (Topic::Rounding, _) => "the decimals are rounded".into(),
     }

@@ -33,6 +33,7 @@ Reason::Agrees(how) => decision::agreement(*how),
         Reason::Restatement => "it restates an earlier formula".into(),
         Reason::Congruence => r"congruences are not understood: write `a \bmod n = b \bmod n`".into(),
         Reason::Malformed(why) => format!("the formula is malformed: {}", unread::message(&why.cause, notation)),
+        Reason::LeftoverVariable => "the right side still depends on the variable that the left side is integrated over".into(),
         Reason::NoConsequence => "it was not found to follow from the equations before it: state what it rests on in a formula, or cite that equation".into(),
 Reason::AgainstOldRemark => "it holds only under an assumption that an earlier condition rules out: restate the range of its letters".into(),
         Reason::Untied(terms) => {

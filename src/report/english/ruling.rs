@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::judge::{Feature, Rule, Tried};
+use crate::judge::{Feature, Tried, Weighing};
 use crate::outcome::Ruling;
 
-pub fn ruling(rule: &Rule) -> Ruling {
+pub fn ruling(weighing: &Weighing) -> Ruling {
     Ruling {
-        rule: rule.name,
-        evidence: rule
-            .with
+        rule: weighing.rule.name,
+        evidence: weighing
+            .evidence
             .iter()
             .filter_map(|feature| clause(*feature))
             .collect(),
@@ -43,7 +43,7 @@ pub fn tried(tried: &Tried) -> String {
 /// `None` for what goes without saying.
 fn clause(feature: Feature) -> Option<&'static str> {
     Some(match feature {
-        Feature::Display | Feature::Lone | Feature::BestFit | Feature::FewStrays => return None,
+        Feature::Display | Feature::BestFit | Feature::FewStrays => return None,
         Feature::Row => "it is a row of a calculation",
         Feature::Identity => "it stands alone as an identity",
         Feature::Arrow => "an arrow says that it follows",
@@ -76,7 +76,7 @@ fn clause(feature: Feature) -> Option<&'static str> {
         Feature::Facts => "it rests on earlier formulas",
         Feature::FarFact => "it rests on a formula from far away",
         Feature::ShakyFact => "it rests on a value that may belong to one example",
-        Feature::Arithmetic => "it is plain arithmetic",
+        Feature::Arithmetic => "its sides are numbers",
         Feature::SolvedForm => "it gives an unknown of the equation before it",
         Feature::Algebraic => "it is plain algebra",
         Feature::HiddenDependence => "its letters may depend on the variable",
@@ -88,6 +88,16 @@ fn clause(feature: Feature) -> Option<&'static str> {
         Feature::HoldsInPart => "it is true only in special cases",
         Feature::Joint => "the laws of probability do not give it",
         Feature::SimpleRatio => "it is off by a simple factor",
+        Feature::Crowded => "several steps nearby fail, and none holds",
+        Feature::Digits => "it is written in digits alone",
+        Feature::NearMiss => "its sides differ by less than a hundredth",
+        Feature::MayBeMisread | Feature::WeakFact | Feature::HiddenLaw | Feature::OwnEquation => {
+            "something unstated could explain it"
+        }
+        Feature::Aside => "it is said in passing",
+        Feature::Listed => "it is an item of a list",
+        Feature::PlainLetters => "its letters stand for anything",
+        Feature::Approximate => "the text speaks of approximating",
         Feature::Long => "its sides are too long to be alike by chance",
         Feature::Matrices => "it has matrices",
         Feature::Opaque => "an unstated law may relate its functions",

@@ -9,7 +9,7 @@ const LEAST_LIKENESS: f64 = 0.5;
 
 /// Whether the step fails without being broken, so that its past could tip the balance.
 pub fn is_in_doubt(step: &Step) -> bool {
-    step.ruling.is_some() && step.verdict != Verdict::Broken
+    step.ruling.is_some() && step.verdict != Verdict::Broken && !step.verdict.is_confirmed()
 }
 
 /// The signs of the steps in doubt that are an old confirmed step, or that step with one side edited.

@@ -1,0 +1,83 @@
+//! What the two things that a failure compares are made of.
+
+use itertools::Itertools;
+
+use crate::core::{Builtin, Expr, Head, IndexSet, Symbol};
+use crate::elaborate::{conventions, is_moment, is_term};
+
+/// Calculus, unknown functions and branches are where what the prose says of ranges and properties matters.
+pub(super) fn is_algebraic(sides: &[Expr; 2]) -> bool {
+    let has_one_letter = sides.iter().flat_map(Expr::free_symbols).all_equal();
+    let may_need_conditions = |part: &Expr| match part.parts() {
+        _ if part.is_piecewise() => true,
+        (Head::Sum(_) | Head::Call(Builtin::Ln), _) => false,
+        (Head::Apply(..) | Head::Derivative | Head::Antiderivative(_), _) => true,
+        (Head::Call(_), _) => !part.is_constant() && (!has_one_letter || part.may_branch(false)),
+        (Head::Pow, [base, exponent]) => {
+            !base.is_constant() && exponent.is_constant() && exponent.as_integer().is_none()
+        }
+        (head, _) => head.bound_variable().is_some(),
+    };
+    !sides.iter().any(|side| side.any(may_need_conditions))
+}
+
+/// Whether something is differentiated or integrated that does not show the variable, or that varies elsewhere.
+pub(super) fn may_hide_dependence(sides: &[Expr; 2]) -> bool {
+    let has = |test: &dyn Fn(&Expr) -> bool| sides.iter().any(|side| side.any(test));
+    let varies = |symbol: &Symbol| {
+        conventions::unprimed(symbol).is_some()
+            || has(&|part| {
+                part.is_derivative()
+                    && part.args().first().and_then(Expr::as_symbol) == Some(symbol)
+            })
+    };
+    has(&|part| match part.parts() {
+        (Head::Derivative, [body, variable, _]) => {
+            !body.contains(variable) || body.free_symbols().iter().any(varies)
+        }
+        (Head::Integral(variable) | Head::Antiderivative(variable), [body, ..]) => {
+            !body.depends_on(variable) && !body.is_constant()
+        }
+        _ => false,
+    })
+}
+
+/// Whether the moments as they are written differ, which unstated independence may explain.
+pub(super) fn have_different_moments(sides: [Option<&Expr>; 2]) -> bool {
+    let [left, right] = sides.map(|side| {
+        side.iter()
+            .flat_map(|side| side.find(is_moment))
+            .collect::<IndexSet<Expr>>()
+    });
+    left != right && !left.is_empty() && !right.is_empty()
+}
+
+pub(super) fn have_different_unknowns([left, right]: &[Expr; 2]) -> bool {
+    opaque_parts(left) != opaque_parts(right)
+}
+
+fn opaque_parts(side: &Expr) -> IndexSet<Expr> {
+    let is_opaque = |part: &Expr| {
+        let is_of_unknown = matches!(part.parts(), (Head::Derivative, [body, ..]) if is_term(body));
+        matches!(part.head(), Head::Apply(..))
+            || is_of_unknown
+            || is_moment(part)
+            || part.is_probability()
+    };
+    let mut parts: IndexSet<Expr> = side.find(is_opaque).into_iter().collect();
+    // What a function does on one range says nothing of another, unless it is even or periodic.
+    let is_of_unknown = |part: &Expr| matches!(part.parts(), (Head::Integral(_) | Head::Over(..), [body, ..]) if body.any(Expr::is_arbitrary));
+    parts.extend(
+        side.find(is_of_unknown)
+            .iter()
+            .flat_map(|integral| integral.args()[1..].to_vec()),
+    );
+    // Under a sum, the name of an index means nothing.
+    side.visit(&mut |part| {
+        if part.is_indexed() {
+            parts.insert(part.clone());
+        }
+        part.head().bound_variable().is_none()
+    });
+    parts
+}
