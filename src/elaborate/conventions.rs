@@ -400,6 +400,11 @@ pub fn number_set(letter: Letter) -> Option<NumberSet> {
     }
 }
 
+/// Whether the letter, with a subscript, names the remainders modulo that.
+pub fn is_ring_of_remainders(letter: Letter) -> bool {
+    letter.font == Font::Blackboard && matches!(letter.glyph, 'F' | 'Z')
+}
+
 /// Whether the stem names the symmetric matrices, of which integrals take the positive definite.
 pub fn is_symmetric_cone(stem: &Stem) -> bool {
     match stem {

@@ -7,7 +7,7 @@ use super::foreign::ForeignSigns;
 use super::read::evidence::Evidence;
 use super::read::nodes::{function_symbol, is_differential, is_transpose_mark};
 use crate::core::{IndexSet, Letter, Symbol};
-use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, walk};
+use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, Row, any_node, walk};
 
 /// With fewer different pairs of capitals, they may be products such as `GM` and `RT`.
 const LEAST_SEGMENTS: usize = 4;
@@ -35,6 +35,8 @@ pub struct Usage {
     /// Letters that occur as values: not called, and not as a lone superscript or subscript.
     pub(super) values: Letters,
     pub(super) transposed: Letters,
+    /// Whether a set such as `𝔽₇` is named, in which `3 · 5 = 1`.
+    pub has_remainders: bool,
     /// Two plain capitals side by side, which in geometry name a length.
     capital_pairs: FxHashSet<[Letter; 2]>,
     /// Letters in places where a matrix cannot stand.
@@ -60,6 +62,7 @@ impl Usage {
             if !matches!(formula, [only] if only.letter().is_some()) {
                 usage.note_row(formula);
             }
+            usage.has_remainders |= any_node(formula, &names_remainders);
             usage.defined_functions.extend(defined_function(formula));
         }
         usage.indices.extend(
@@ -88,6 +91,10 @@ impl Usage {
     pub fn inheritable(&self) -> [Vec<Letter>; 2] {
         [&self.indices, &self.families]
             .map(|letters| itertools::sorted(letters.iter().copied()).collect())
+    }
+
+    pub fn is_value(&self, letter: Letter) -> bool {
+        self.values.contains(&letter)
     }
 
     pub fn is_ever_transposed(&self, letter: Letter) -> bool {
@@ -258,6 +265,14 @@ fn is_capital(node: &Node) -> bool {
         .is_some_and(char::is_uppercase)
 }
 
+fn names_remainders(node: &Node) -> bool {
+    let has_modulus = matches!(node.subscript.as_deref(), Some([only]) if only.letter().is_some() || only.numeral().is_some_and(|numeral| numeral.whole() > Some(1)));
+    has_modulus
+        && node
+            .letter()
+            .is_some_and(conventions::is_ring_of_remainders)
+}
+
 fn capital_pair(first: &Node, second: &Node) -> Option<[Letter; 2]> {
     let is_point = |node: &Node| {
         italic(node)
@@ -294,7 +309,7 @@ fn defining_index(definition: &[Node]) -> Option<Letter> {
         _ => None,
     };
     let index = subscript(head).filter(|letter| conventions::is_index(*letter))?;
-    let has = |test: &dyn Fn(&Node) -> bool| crate::notation::any_node(body, &test);
+    let has = |test: &dyn Fn(&Node) -> bool| any_node(body, &test);
     (has(&|node| subscript(node) == Some(index)) && !has(&|node| node.letter() == head.letter()))
         .then_some(index)
 }

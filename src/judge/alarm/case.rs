@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::{Feature, Rule, Trouble, excuse, form, habit, layout};
+use super::{Feature, Rule, Trouble, excuse, form, habit, layout, lettering};
 use crate::argument::{Bond, Fact, Intent, Link, Operation, Step};
 use crate::core::{Builtin, Expr, Goal, Head};
 use crate::elaborate::{Blanket, Proposition, Reading, Source, is_moment, is_term};
@@ -83,7 +83,11 @@ impl<'a> Case<'a> {
                     && !chain.is_concluded()
             }
             Feature::Quoted => chain.framing.is_denied || chain.framing.is_asked,
-            Feature::Strange => chain.framing.is_strange || self.has_false_arithmetic(),
+            Feature::Strange => {
+                chain.framing.is_strange
+                    || step.context.derivation.usage.has_remainders
+                    || self.has_false_arithmetic()
+            }
             Feature::Restricted => chain.framing.is_restricted,
             Feature::Approximate => chain.framing.is_approximate,
             Feature::Posed => {
@@ -96,7 +100,8 @@ impl<'a> Case<'a> {
                 (chain.is_boxed && is_link(&|link| link.premise.bond <= Bond::Previous))
                     || self.has(Feature::Cited)
             }
-            Feature::General => is_said_to_be_general(step),
+            Feature::General => layout::is_said_to_be_general(step),
+            Feature::Signs => form::may_need_signs(failed),
             Feature::HeldBefore => trouble.held_before,
             Feature::HoldsByGuess => situation.verdicts[situation.position].is_confirmed(),
             Feature::OddOneOut => trouble.is_bypassed,
@@ -106,10 +111,10 @@ impl<'a> Case<'a> {
             Feature::Crowded => around.is_crowded(step.chain_index),
             Feature::Listed => self.has(Feature::Aside) && !chain.framing.has_words,
             Feature::PlainLetters => {
-                layout::has_plain_letters(step)
+                lettering::has_plain_letters(step)
                     && !failed.has(|part| matches!(part.head(), Head::Matrix(_) | Head::Apply(..)))
             }
-            Feature::Digits => layout::has_no_letters(step) && failed.is_arithmetic(),
+            Feature::Digits => lettering::has_no_letters(step) && failed.is_arithmetic(),
             Feature::Unclear => {
                 (step.position == 0 && step.context.derivation.may_continue_row(step.chain_index))
                     || step.is_uncertain()
@@ -139,7 +144,7 @@ impl<'a> Case<'a> {
                 .repeated_subject()
                 .is_some_and(|subject| is_term(subject) && !subject.is_derivative()),
             Feature::SecondValue => self.repeated_subject().is_some_and(Expr::is_derivative),
-            Feature::NamesFunction => layout::may_define_function(step),
+            Feature::NamesFunction => lettering::may_define_function(step),
             Feature::GivesNumber => gives_number(step),
             Feature::Incomplete => trouble.miss.is_incomplete,
             Feature::Moments => step
@@ -193,7 +198,7 @@ impl<'a> Case<'a> {
             Feature::Opaque => {
                 form::have_different_unknowns(&candidate.compared)
                     || form::have_different_moments(step.expressions())
-                    || layout::may_call_factor(step)
+                    || lettering::may_call_factor(step)
             }
             Feature::Remainder => matches!(failed.posed.claim.goal, Goal::Asymptotic(..)),
             Feature::LeftoverVariable => layout::keeps_variable_of_integration(step),
@@ -225,8 +230,9 @@ impl<'a> Case<'a> {
                 && !self.has(Feature::OddOneOut)
                 && !self.has(Feature::PenSlip)
         };
-        layout::has_false_products(step)
-            || layout::has_false_powers(step)
+        lettering::has_false_products(step)
+            || lettering::has_false_powers(step)
+            || lettering::has_false_letters(step)
             || excuse::may_have_identity(failed)
             || has_free_delta()
     }
@@ -319,11 +325,4 @@ fn is_one_term(step: &Step) -> bool {
 
 fn is_number(fact: &Fact) -> bool {
     fact.value().is_constant() && fact.head().as_symbol().is_some()
-}
-
-/// Whether it is said to hold for all values, or for all in a range that stands beside it.
-fn is_said_to_be_general(step: &Step) -> bool {
-    let framing = &step.chain.framing;
-    let mut remarks = step.context.derivation.remarks_at(step.chain);
-    framing.is_general || remarks.any(|remark| remark.sentence + 1 >= framing.sentence)
 }

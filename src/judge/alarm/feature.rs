@@ -82,6 +82,7 @@ pub enum Feature {
     HiddenDependence,
     Remainder,
     NearMiss,
+    Signs,
     LeftoverVariable,
     OwnConditions,
     ChainOfNames,
@@ -111,7 +112,7 @@ impl Feature {
         match self {
             MayBeMisread => &[Quoted, Hindered, Rival, Strange],
             WeakFact => &[FarFact, ShakyFact],
-            HiddenLaw => &[Opaque, HiddenDependence, NearMiss],
+            HiddenLaw => &[Opaque, HiddenDependence, NearMiss, Signs],
             OwnEquation => &[Posed, System, Transformed, Opaque],
             _ => &[],
         }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::argument::FailedClaim;
 use crate::core::{Builtin, Expr, Head, IndexSet, Symbol};
 use crate::elaborate::{conventions, is_moment, is_term};
 
@@ -42,6 +43,17 @@ pub(super) fn may_hide_dependence(sides: &[Expr; 2]) -> bool {
     })
 }
 
+/// Whether a modulus or a sign is resolved, or `-1` has a power such as `n/2`, which presumes a parity.
+pub(super) fn may_need_signs(failed: &FailedClaim) -> bool {
+    let [left, right] = failed.sides().each_ref().map(|side| {
+        side.find(|part| part.is_piecewise() && !part.is_constant())
+            .len()
+    });
+
+    let is_alternating = |part: &Expr| matches!(part.parts(), (Head::Pow, [base, exponent]) if base.as_integer() == Some(-1) && exponent.terms().iter().any(|term| term.factors()[0].as_number().is_some_and(|number| !number.is_integer())) );
+    left != right || failed.has(is_alternating)
+}
+
 /// Whether the moments as they are written differ, which unstated independence may explain.
 pub(super) fn have_different_moments(sides: [Option<&Expr>; 2]) -> bool {
     let [left, right] = sides.map(|side| {
@@ -66,7 +78,7 @@ fn opaque_parts(side: &Expr) -> IndexSet<Expr> {
     };
     let mut parts: IndexSet<Expr> = side.find(is_opaque).into_iter().collect();
     // What a function does on one range says nothing of another, unless it is even or periodic.
-    let is_of_unknown = |part: &Expr| matches!(part.parts(), (Head::Integral(_) | Head::Over(..), [body, ..]) if body.any(Expr::is_arbitrary));
+    let is_of_unknown = |part: &Expr| matches!(part.parts(), (Head::Integral(_) | Head::Over(..) | Head::Sum(_), [body, ..]) if body.any(Expr::is_arbitrary));
     parts.extend(
         side.find(is_of_unknown)
             .iter()

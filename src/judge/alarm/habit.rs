@@ -4,13 +4,14 @@ use crate::argument::{FailedClaim, Side, Step};
 use crate::core::{Expr, Goal, Head};
 use crate::decide::SideValue;
 use crate::elaborate::units::has_unit;
-use crate::notation::{Bracket, Comma, Kind, Node, Operator, Relation, any_node, walk};
+use crate::notation::{Bracket, Comma, Joint, Kind, Node, Operator, Relation, any_node, walk};
 use crate::numeric::Budget;
 
 const EVALUATION_WORK: i64 = 20_000;
 /// How far off, relatively, a value after `≈` may be, and one that takes 3.14 for `π`.
 const ROUGH_ERROR: f64 = 0.01;
 const PI_ERROR: f64 = 0.002;
+const SMALL_PRIMES: [f64; 6] = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0];
 /// How far off a number may be where the prose speaks of approximating, and one whose unit has another prefix.
 const ANNOUNCED_ERROR: f64 = 0.1;
 const PREFIXED_ERROR: f64 = 0.02;
@@ -31,7 +32,19 @@ pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
     // Between numbers, `≡` is a congruence and braces take the fractional part or make a set.
     let is_braced =
         matches!(&*left.row, [only] if matches!(only.kind, Kind::Group(Bracket::Curly, ..)));
-    if failed.is_arithmetic() && (is_braced || step.relation() == Some(Relation::Identical)) {
+    if failed.is_arithmetic()
+        && (is_braced || step.relation() == Some(Relation::Identical) || are_remainders(failed))
+    {
+        return true;
+    }
+    // A row such as `0 = 3/2` shows that a system has no solution, and a rounded root solves nothing exactly.
+    let is_contradiction = step.is_lone()
+        && failed.is_arithmetic()
+        && step.expressions()[0].is_some_and(Expr::is_zero);
+    let gives_rounded_root = has_decimal(step)
+        && (step.is_arrow()
+            || (failed.hypothesis.link().is_some() && step.chain.joint != Joint::Row));
+    if is_contradiction || gives_rounded_root {
         return true;
     }
     // An `e` or an `i` that is given a value is the author's own letter.
@@ -123,8 +136,32 @@ fn is_literal(side: &Side) -> bool {
         )
     };
     let numbers: Vec<&Node> = side.row.iter().filter(|node| !is_trim(node)).collect();
-    matches!(numbers[..], [only] if only.numeral().is_some() && only.is_bare())
+    matches!(numbers[..], [only] if only.is_bare() && is_number(only))
         && side.row[0].word().is_none()
+}
+
+fn is_number(node: &Node) -> bool {
+    match &node.kind {
+        // In brackets, it is likely the number of an equation.
+        Kind::Group(Bracket::Round, _, inner) => {
+            matches!(&**inner, [only] if only.numeral().is_some() && only.is_bare())
+        }
+        _ => node.numeral().is_some(),
+    }
+}
+
+/// Whether the entries on the right are the remainders of those on the left, modulo one small prime.
+fn are_remainders(failed: &FailedClaim) -> bool {
+    let entries = |side: &Expr| failed.value(side, &Budget::new(EVALUATION_WORK)).ok();
+    let [Some(left), Some(right)] = failed.sides().each_ref().map(entries) else {
+        return false;
+    };
+    let is_modulus = |prime: f64| {
+        left.iter()
+            .zip(&right)
+            .all(|(left, right)| left.to_f64().rem_euclid(prime) == right.to_f64())
+    };
+    right.len() > 1 && SMALL_PRIMES.into_iter().any(is_modulus)
 }
 
 fn leading_number(side: &Side) -> Option<f64> {

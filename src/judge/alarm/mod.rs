@@ -9,6 +9,7 @@ mod feature;
 mod form;
 mod habit;
 mod layout;
+mod lettering;
 mod neighbourhood;
 mod policy;
 #[cfg(test)]

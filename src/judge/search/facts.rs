@@ -77,11 +77,9 @@ impl Chooser<'_> {
         let tests_one_point = self.state.premise.is_some()
             && fact.value().is_constant()
             && self.step.expressions()[1].is_some_and(|right| right.contains(fact.head()));
-        is_current
-            && !tests_one_point
-            && !begs_question
-            && !(fact.is_solved && self.state.has(Expr::is_order))
-            && !self.state.facts.iter().any(undoes)
+        let solves_for_remainder = fact.is_solved && self.state.has(Expr::is_order);
+        let is_unsound = tests_one_point || begs_question || solves_for_remainder;
+        is_current && !is_unsound && !self.state.facts.iter().any(undoes)
     }
 
     /// One fact at a time, and then the definitions of all terms of one side at once.

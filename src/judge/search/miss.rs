@@ -62,7 +62,7 @@ impl Candidate {
         Candidate {
             lopsided: lopsided.map(|(_, term)| term.clone()).collect(),
             compared: failed.posed.written.clone(),
-            is_best_fit: false,
+            is_best_fit: only_makes_sense(&failed.hypothesis),
             is_rival: !only_makes_sense(&failed.hypothesis),
             failed,
         }

@@ -86,7 +86,10 @@ fn blankets(
             .any(|meaning| meaning.traits.has_bare_number)
     });
     let may_lack_units = state.sides.iter().any(has_unit)
-        && (has_bare_number || !state.facts.is_empty() || state.terms().next().is_some());
+        && (has_bare_number
+            || !state.sides.iter().all(has_unit)
+            || !state.facts.is_empty()
+            || state.terms().next().is_some());
     let guessed_if = |is_relevant: bool| is_relevant.then_some(Source::Guessed);
     let sources = [
         (Blanket::Joint, guessed_if(state.has(Expr::is_probability))),

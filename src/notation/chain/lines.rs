@@ -4,6 +4,9 @@ use super::{is_space, starts_with_relation, visible};
 use crate::notation::annotation::Annotation;
 use crate::notation::tree::{Kind, Node, Row, has_relation};
 
+/// A row with no more cells may be an equation and a remark on it.
+const MOST_ALIGNED_CELLS: usize = 2;
+
 /// What stands between two row breaks. It is never blank.
 pub(super) struct Line<'a> {
     pub nodes: &'a [Node],
@@ -61,12 +64,26 @@ pub(super) fn unwrap_grids(formula: &[Node]) -> Vec<Node> {
 
 fn push_cells(nodes: &mut Vec<Node>, grid: &[Vec<Row>], whole: &Node) {
     for line in grid {
+        // In a table each cell stands by itself, while an alignment spreads one formula over several.
+        let is_table = line.iter().any(|cell| is_whole_equation(cell))
+            && !line.iter().any(|cell| starts_with_relation(cell));
         for cell in line {
             nodes.extend(cell.iter().cloned());
-            nodes.push(Node::new(Kind::Align, whole.span));
+            nodes.push(Node::new(
+                if is_table && line.len() > MOST_ALIGNED_CELLS {
+                    Kind::Comma
+                } else {
+                    Kind::Align
+                },
+                whole.span,
+            ));
         }
         nodes.push(Node::new(Kind::RowBreak, whole.span));
     }
+}
+
+fn is_whole_equation(cell: &[Node]) -> bool {
+    matches!(cell, [first, inner @ .., last] if first.relation().is_none() && last.relation().is_none() && has_relation(inner))
 }
 
 fn holds_relation(grid: &[Vec<Row>]) -> bool {

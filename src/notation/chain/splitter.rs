@@ -18,6 +18,8 @@ pub(super) struct Splitter {
     main: Option<usize>,
     /// An arrow that still waits for its equation.
     pending_arrow: Option<Joint>,
+    /// Whether equations have stood side by side, each aligned at its sign.
+    has_columns: bool,
 }
 
 /// A part of a line that is not blank.
@@ -37,6 +39,7 @@ impl Splitter {
             drafts: Vec::new(),
             main: None,
             pending_arrow: None,
+            has_columns: false,
         }
     }
 
@@ -150,7 +153,20 @@ impl Splitter {
             draft.doubt_end();
         }
         draft.drop_repeated_sign(piece.head);
-        draft.extend(piece.nodes);
+        let columns = piece
+            .nodes
+            .iter()
+            .filter(|node| matches!(node.kind, Kind::Align))
+            .count();
+        if self.has_columns && self.layout == Layout::Loose && columns > 1 {
+            // Each of its signs may go on with another column.
+            for part in piece.nodes.chunk_by(|_, next| next.relation().is_none()) {
+                draft.extend(part);
+                draft.doubt_end();
+            }
+        } else {
+            draft.extend(piece.nodes);
+        }
         draft.is_closed = false;
     }
 
@@ -162,6 +178,7 @@ impl Splitter {
             draft.doubt_end();
             draft.extend(piece.nodes);
         } else if has_relation(piece.nodes) || holds_condition(piece.head) {
+            self.has_columns |= piece.joint == Joint::Beside && is_aligned_at_sign(piece.nodes);
             let is_first_chain = piece.is_first_on_line && self.main.is_none();
             if is_first_chain || piece.joint == Joint::Or {
                 self.main = Some(self.drafts.len());

@@ -22,12 +22,7 @@ pub fn sentences(grounds: &Grounds) -> Vec<String> {
     sentences.extend(hypothesis.link().map(link));
     sentences.extend(hypothesis.facts.iter().map(fact));
     sentences.extend(reading(&hypothesis.reading));
-    sentences.extend(
-        hypothesis
-            .assumptions
-            .iter()
-            .filter_map(|assumption| proposition(assumption)),
-    );
+    sentences.extend(hypothesis.assumptions.iter().filter_map(proposition));
     sentences.extend(domain(hypothesis.domain(), grounds.has_matrices).map(str::to_owned));
     sentences
 }

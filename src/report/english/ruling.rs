@@ -98,6 +98,7 @@ fn clause(feature: Feature) -> Option<&'static str> {
         Feature::Listed => "it is an item of a list",
         Feature::PlainLetters => "its letters stand for anything",
         Feature::Approximate => "the text speaks of approximating",
+        Feature::Signs => "it may rest on the sign or the parity of a letter",
         Feature::Long => "its sides are too long to be alike by chance",
         Feature::Matrices => "it has matrices",
         Feature::Opaque => "an unstated law may relate its functions",

@@ -1,0 +1,138 @@
+//! What the letters of a step, as they are written, show of how it may have been misread.
+
+use itertools::Itertools;
+
+use crate::argument::Step;
+use crate::core::{Expr, Head, IndexSet, Letter, Stem, Symbol};
+use crate::elaborate::conventions;
+use crate::notation::{Bracket, Kind, Node, Operator, walk};
+
+/// Whether its sides are written in digits and units alone, which leaves no letter to misread.
+pub(super) fn has_no_letters(step: &Step) -> bool {
+    occurrences(step).all(|(node, _)| node.is_upright())
+}
+
+/// Whether it has an impulse `δ(t)`, a forecast `Eₜ x` or a length `AB`. None is a product.
+pub(super) fn has_false_products(step: &Step) -> bool {
+    let derivation = step.context.derivation;
+    let is_of_time = |node: &Node| {
+        node.subscript
+            .as_deref()
+            .is_some_and(|script| script.first().and_then(Node::letter) == Some(conventions::TIME))
+    };
+    let is_no_factor = |(node, is_called): (Node, bool)| {
+        node.letter().is_some_and(|letter| {
+            (is_called && conventions::is_impulse(letter))
+                || (conventions::may_be_mean(letter) && is_of_time(&node))
+        })
+    };
+    let has_matrices = || {
+        step.expressions()
+            .iter()
+            .flatten()
+            .any(|side| side.any(|part| derivation.is_matrix(part)))
+    };
+    occurrences(step).any(is_no_factor)
+        || (step
+            .sides
+            .iter()
+            .any(|side| derivation.usage.has_segment(&side.row))
+            && !has_matrices())
+}
+
+/// Whether a letter has an exponent that nobody means as a power, as in `H⁰`, or stands both with and without a star.
+pub(super) fn has_false_powers(step: &Step) -> bool {
+    let letters = occurrences(step).map(|(node, _)| node).collect_vec();
+    let is_plain_twin =
+        |node: &Node, other: &Node| other.letter() == node.letter() && other.superscript.is_none();
+    letters
+        .iter()
+        .any(|node| match node.superscript.as_deref() {
+            Some([only]) if only.operator() == Some(Operator::Star) => {
+                letters.iter().any(|other| is_plain_twin(node, other))
+            }
+            Some([only]) => {
+                node.letter() != Some(conventions::EULER)
+                    && only
+                        .numeral()
+                        .is_some_and(|numeral| numeral.whole() == Some(0))
+            }
+            _ => false,
+        })
+}
+
+/// Whether it has an exponent `t` in a derivation that does not use `t` otherwise, or has words for a factor.
+pub(super) fn has_false_letters(step: &Step) -> bool {
+    let is_words = |part: &Expr| {
+        part.as_symbol()
+            .and_then(Symbol::spelling)
+            .is_some_and(|spelling| matches!(spelling.stem, Stem::Phrase(_)))
+    };
+    let time = Symbol::written(conventions::TIME);
+    let is_transpose = |part: &Expr| matches!(part.parts(), (Head::Pow, [base, exponent]) if exponent.as_symbol() == Some(&time) && !base.is_constant());
+    let may_transpose = !step.context.derivation.usage.is_value(conventions::TIME);
+    step.expressions()
+        .iter()
+        .flatten()
+        .any(|side| side.any(|part| is_words(part) || (may_transpose && is_transpose(part))))
+}
+
+/// Whether a letter that is read as a factor has brackets after it wherever it stands, as a function would.
+pub(super) fn may_call_factor(step: &Step) -> bool {
+    let factors: IndexSet<Letter> = step
+        .expressions()
+        .iter()
+        .flatten()
+        .flat_map(|side| side.find(|part| part.as_symbol().is_some()))
+        .filter_map(|part| conventions::letter_of(part.as_symbol()?))
+        .collect();
+    let looks_like_function =
+        |letter: Letter| letter.glyph.is_uppercase() || conventions::may_be_function(letter);
+    let uses = occurrences(step)
+        .filter_map(|(node, is_called)| Some((node.letter()?, is_called)))
+        .into_group_map();
+    uses.iter().any(|(letter, calls)| {
+        factors.contains(letter)
+            && looks_like_function(*letter)
+            && calls.len() > 1
+            && !calls.contains(&false)
+    })
+}
+
+/// Whether its letters have no subscripts and no marks, as those of a law have. A formula about particular things has them.
+pub(super) fn has_plain_letters(step: &Step) -> bool {
+    let is_marked = |node: &Node| {
+        node.letter().is_some_and(|letter| {
+            node.subscript.is_some()
+                || node.primes > 0
+                || letter.accents().next().is_some()
+                || (letter == conventions::EULER && node.superscript.is_none())
+        })
+    };
+    !occurrences(step).any(|(node, _)| is_marked(&node))
+}
+
+/// Whether its left side is written as `f(x)`, whatever that is read as, and so may define a function.
+pub(super) fn may_define_function(step: &Step) -> bool {
+    matches!(&*step.sides[0].row, [name, arguments] if name.bracketed().is_none() && arguments.bracketed().is_some() && (name.letter().is_some() || step.expressions()[0].is_some_and(|left| *left.head() == Head::Mul)))
+}
+
+/// Each letter of the step, and whether brackets follow it.
+fn occurrences(step: &Step) -> impl Iterator<Item = (Node, bool)> {
+    let mut found = Vec::new();
+    for side in &step.sides {
+        walk(&side.row, &mut |row| {
+            for (position, node) in row
+                .iter()
+                .enumerate()
+                .filter(|(_, node)| node.letter().is_some())
+            {
+                let is_called = row.get(position + 1).is_some_and(|next| {
+                    matches!(next.kind, Kind::Group(Bracket::Round | Bracket::Curly, ..))
+                });
+                found.push((node.clone(), is_called));
+            }
+        });
+    }
+    found.into_iter()
+}
