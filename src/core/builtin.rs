@@ -1,7 +1,7 @@
 //! The one table of built-in functions. What a formula can define is in `elaborate/prelude.deriv` instead.
 
 use super::{Expr, Head};
-use crate::flint::{Ball, Bits};
+use crate::flint::{Ball, Bits, exponential};
 
 /// How a function of scalars is evaluated and differentiated.
 pub struct Native {
@@ -125,6 +125,9 @@ builtins! {
     Where [] 2 "the last argument, where the first is defined": Analytic Flat
         => |x, _| x[1].clone(), |_| Some(one()), smooth;
     Unit [] 2 "a size in the base unit of this number": Analytic Flat => |x, _| x[0].clone(), flat, smooth;
+    ExponentialEntry [] 3 "the entry at a row and a column of the exponential of the other arguments, by rows": Analytic Special
+        => exponential_entry, unknown, smooth;
+    Exponential [] 1 "exponential of a matrix";
     Transpose [] 1 "transpose";
     Determinant ["det"] 1 "determinant, also between bars";
     Trace ["tr", "Tr", "trace", "Sp", "Spur"] 1 "trace";
@@ -241,6 +244,12 @@ fn greatest_common_divisor(args: &[&Ball], _: Bits) -> Ball {
         .to_integer()
         .zip(args[1].to_integer())
         .map_or_else(no_value, |(a, b)| Ball::integer(num_integer::gcd(a, b)))
+}
+
+fn exponential_entry(args: &[&Ball], bits: Bits) -> Ball {
+    let place = |index: &Ball| usize::try_from(index.to_integer()?).ok();
+    let entry = || exponential(&args[2..], place(args[0])?, place(args[1])?, bits);
+    entry().unwrap_or_else(no_value)
 }
 
 fn kronecker_delta(args: &[&Ball], bits: Bits) -> Ball {

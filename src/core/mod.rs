@@ -6,6 +6,7 @@ mod comparator;
 mod expr;
 mod fingerprint;
 mod legend;
+mod operation;
 mod reason;
 mod spelling;
 mod symbol;
@@ -17,6 +18,7 @@ pub use comparator::{Arrow, Comparator};
 pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate, solve_linear};
 pub use fingerprint::fingerprint;
 pub use legend::Legend;
+pub use operation::{Frame, Indices, Nabla, Operation};
 pub use reason::{
     Agreement, FailureKind, Hand, Movement, NoValue, Points, Unsettled, Unsupported, Work,
 };

@@ -1,7 +1,7 @@
 //! What is taken for granted, and on whose word.
 
-use super::Definition;
 use super::units::Measure;
+use super::{Chance, Definition, Special};
 use crate::core::{Domain, Expr, Properties, Shape, Sort, Symbol, Trend};
 
 /// Tells a statement from the others of its file, and stays the same while the statement moves.
@@ -42,6 +42,8 @@ pub enum Proposition {
     Has(Symbol, Properties),
     /// An arbitrary smooth function.
     Function(Symbol),
+    Special(Symbol, Special),
+    Chance(Symbol, Chance),
     Random(Symbol),
     /// A random variable, with the sum or integral of its density over its own symbol.
     Distributed(Symbol, Expr),

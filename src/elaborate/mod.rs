@@ -28,7 +28,7 @@ pub use prelude::{CatalogueEntry, catalogue};
 pub use read::{Reader, Traits};
 pub use reading::{Logarithm, Question, Reaching, Reading, Topic};
 pub use scope::{Scope, mentioned};
-pub use statement::{Declarer, Keyword, formulas_of};
+pub use statement::{Chance, Declarer, Keyword, Special, formulas_of};
 pub use terms::{TermKey, is_moment, is_term, terms, unindexed};
 pub use typing::{Typing, Untypable};
 pub use unread::{Cause, Malformed, NotUnderstood, Unread};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use imbl::{HashMap, Vector};
 
-use super::{Assumption, Blanket, Definition, Proposition, Source, conventions};
+use super::{Assumption, Blanket, Chance, Definition, Proposition, Source, Special, conventions};
 use crate::core::{Domain, Expr, Head, Properties, Shape, Sort, Symbol, Trend};
 use crate::theory::{Known, Layout};
 
@@ -37,6 +37,8 @@ pub struct Declaration {
     pub shape: Option<Shape>,
     pub is_family_of_matrices: bool,
     pub properties: Option<Properties>,
+    pub special: Vec<Special>,
+    pub chance: Vec<Chance>,
     pub random: Option<Random>,
     /// The conditions in which it occurs.
     pub conditions: Vector<(Expr, Source)>,
@@ -86,6 +88,12 @@ impl Scope {
                 *known = known.and(properties);
             }
             Proposition::Function(symbol) => self.described(&symbol, source).is_function = true,
+            Proposition::Special(symbol, special) => {
+                self.described(&symbol, source).special.push(special)
+            }
+            Proposition::Chance(symbol, chance) => {
+                self.described(&symbol, source).chance.push(chance)
+            }
             Proposition::Random(symbol) => _ = self.randomised(&symbol, source),
             Proposition::Distributed(symbol, total) => {
                 self.randomised(&symbol, source).total = Some(total)

@@ -1,4 +1,4 @@
-//! Linear systems, in floating point: the results are not enclosures.
+//! Linear systems, whose results are not enclosures, and the exponential, whose results are.
 
 use flint3_sys as ffi;
 
@@ -21,6 +21,24 @@ pub fn least_squares(columns: &[Vec<Ball>], target: &[Ball], bits: Bits) -> Opti
     });
     let gram = adjoint.times(&matrix, bits);
     gram.solved(&adjoint.times(&target, bits), bits)
+}
+
+/// One entry, counted from 0, of the exponential of a square matrix that is given by rows.
+pub fn exponential(entries: &[&Ball], row: usize, column: usize, bits: Bits) -> Option<Ball> {
+    let size = entries.len().isqrt();
+    if size * size != entries.len() || row.max(column) >= size {
+        return None;
+    }
+    let matrix = Matrix::from_fn(size, size, |row, column| {
+        entries[row * size + column].clone()
+    });
+    let mut result = Matrix::zeros(size as i64, size as i64);
+    // SAFETY: both matrices are square and of one size, and the place lies inside them.
+    unsafe {
+        ffi::acb_mat_exp(&mut result.0, &matrix.0, bits);
+        let place = ffi::acb_mat_entry_ptr(&mut result.0, row as i64, column as i64);
+        Some(Ball::from(|ball| ffi::acb_set(ball, place)))
+    }
 }
 
 /// Owns an `acb_mat`.

@@ -19,7 +19,7 @@ pub use elimination::ideal_basis;
 pub use integer::lowest_terms;
 pub use integrate::{Demand, enclose_integral};
 pub use interval::Interval;
-pub use matrix::least_squares;
+pub use matrix::{exponential, least_squares};
 pub use polynomial::{IntegerPolynomial, Ring, RingElement};
 pub use radical::Radical;
 pub use special::{bernoulli, legendre_node};

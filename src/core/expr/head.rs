@@ -1,6 +1,6 @@
 //! The operations that expressions are made of.
 
-use crate::core::{Builtin, Comparator, Symbol};
+use crate::core::{Builtin, Comparator, Operation, Symbol};
 use crate::rational::Rational;
 
 /// What an expression is. The comments list the arguments; a variable is bound in the first alone.
@@ -19,6 +19,7 @@ pub enum Head {
     /// Base, exponent.
     Pow,
     Call(Builtin),
+    Operation(Operation),
     /// The arguments of an arbitrary function, which is differentiated by those at these positions.
     Apply(Symbol, Vec<u8>),
     /// Term, first index, last index.

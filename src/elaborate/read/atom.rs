@@ -12,6 +12,11 @@ const MOST_ENTRIES: usize = 2500;
 
 impl Reader<'_> {
     pub(super) fn atom(&mut self, node: &Node, rest: &mut Rest) -> Read {
+        for theory in [Self::chance_notation, Self::method_notation] {
+            if let Some(value) = theory(self, node, rest)? {
+                return Ok(value);
+            }
+        }
         if self.is_note()
             && !matches!(node.kind, Kind::Big(_))
             && self.usage.foreign.has_upper_index(node)

@@ -1,8 +1,10 @@
 //! Reads a row of the tree as an expression, or as a condition.
 
+mod angles;
 mod arguments;
 mod atom;
 mod call;
+mod chance;
 mod condition;
 mod constant;
 mod derivative;
@@ -13,6 +15,7 @@ mod function;
 mod integral;
 mod letter;
 mod measure;
+mod methods;
 mod names;
 pub(super) mod nodes;
 mod number;

@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use super::Reader;
 use super::nodes::{Rest, function_symbol, is_bar, is_comma, stem};
-use crate::core::{Builtin, Expr, Head, Letter, Region, Symbol};
+use crate::core::{Expr, Head, Letter, Region, Symbol};
+use crate::elaborate::Topic;
 use crate::elaborate::conventions::{self, Moment};
 use crate::elaborate::typing::is_joint_law_known;
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
-use crate::elaborate::{Foreign, Topic};
-use crate::notation::{Bracket, Kind, Node, Relation, Row, has_relation, plain_text};
-use crate::theory::{Outline, covariance};
+use crate::notation::{Bracket, Kind, Node, Relation, has_relation, plain_text};
+use crate::theory::covariance;
 
 impl Reader<'_> {
     /// `𝔼[..]`, `var[..]` and `cov[.., ..]`; `None` for any other name.
@@ -68,7 +68,7 @@ impl Reader<'_> {
             && self.usually(has_capital, Topic::Builtin(letter))
     }
 
-    fn moment_of(&mut self, moment: Moment, arguments: &[Expr], node: &Node) -> Read {
+    pub(super) fn moment_of(&mut self, moment: Moment, arguments: &[Expr], node: &Node) -> Read {
         let weight = self.weight(node, arguments)?;
         // A formula of the note may give the distribution a density.
         let is_sum = weight.is_none() || self.usually(true, Topic::Range);
@@ -112,24 +112,6 @@ impl Reader<'_> {
 
     fn guesses_randomness(&self) -> bool {
         self.is_note() && !self.scope.has_random_variables
-    }
-
-    /// `⟨a, b⟩` is the inner product of real vectors, and `⟨a⟩` a mean.
-    pub(super) fn angled(&mut self, row: &Row, node: &Node) -> Read {
-        if row.iter().any(is_bar) {
-            return Err(Unread::at(node.span, Foreign::BraKet));
-        }
-        let parts = row.split(is_comma).map(|part| self.expression(part));
-        let parts = parts.collect::<Read<Vec<_>>>()?;
-        let is_real_vector =
-            |part: &Expr| self.outline(part) != Outline::Scalar && !self.scope.is_complex(part);
-        match parts.len() {
-            1 if !self.usage.foreign.is_quantum => self.moment_of(Moment::Mean, &parts, node),
-            2 if parts.iter().all(is_real_vector) && node.subscript.is_none() => {
-                Ok(Builtin::Inner.of(parts))
-            }
-            _ => Err(Unread::at(node.span, Foreign::AngleBrackets)),
-        }
     }
 
     /// A variable with a named distribution is summed or integrated out here; the others are left to a model.

@@ -1,8 +1,10 @@
 //! Reads `let` and `assume` into a scope, by `grammar/statement.pest`.
 
+mod chance;
 mod clauses;
 mod define;
 mod membership;
+mod special;
 
 use pest::Parser;
 use pest::iterators::Pair;
@@ -12,6 +14,9 @@ use super::{Proposition, Reader, Reading, Scope, Source, Traits, Usage, World};
 use crate::core::{Comparator, Expr, IndexSet, Properties, Sort, Symbol};
 use crate::notation::{Kind, Node, Notation};
 use crate::span::Span;
+
+pub use chance::Chance;
+pub use special::Special;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/statement.pest"]
@@ -147,6 +152,18 @@ impl<'a> Declarer<'a> {
             return Err(Unread::at(span(&predicate), Malformed::NoSubject));
         }
         self.clauses(conditions)?;
+        let nodes: Vec<&Node> = subjects.iter().map(|clause| &clause[0]).collect();
+        let (_verb, words) = predicate
+            .as_str()
+            .split_once(char::is_whitespace)
+            .unwrap_or_default();
+        for theory in [Self::chance, Self::special] {
+            if theory(self, &nodes, words.trim())
+                .map_err(|unread| unread.within(span(&predicate)))?
+            {
+                return Ok(());
+            }
+        }
         let subjects = subjects
             .iter()
             .map(|clause| self.subject(&clause[0]))

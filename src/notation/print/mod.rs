@@ -1,5 +1,6 @@
 //! Expressions as text. This file places the parts and their brackets; a [`Style`] spells them.
 
+mod operation;
 mod plain;
 mod symbol;
 
@@ -140,6 +141,7 @@ impl Printer<'_> {
             (Head::Mul, factors) => (self.0.product(self, factors), Binding::Product),
             (Head::Pow, [base, exponent]) => (self.0.power(self, base, exponent), Binding::Power),
             (Head::Call(builtin), args) => self.builtin(*builtin, args),
+            (Head::Operation(operation), args) => self.operation(*operation, args),
             (Head::At(variable, _), [body, point]) => {
                 let place = self.0.subscript(&format!(
                     "{} = {}",
@@ -370,6 +372,7 @@ impl Printer<'_> {
             (Builtin::Entry, [matrix, indices @ ..]) => {
                 self.indexed(format!("({})", self.whole(matrix)), indices)
             }
+            (Builtin::Exponential, _) => self.called(self.0.function("exp"), args),
             (Builtin::Identity, _) => self.bold('I'),
             (Builtin::Filled, [value, ..]) => self.bold(if value.is_zero() { '0' } else { '1' }),
             _ => self.named(builtin.name().unwrap_or_default(), args),

@@ -4,6 +4,7 @@ pub mod advice;
 pub mod blocker;
 mod decision;
 pub mod edit;
+mod foreign;
 pub mod grounds;
 mod obstacle;
 pub mod reason;

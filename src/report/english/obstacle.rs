@@ -1,6 +1,6 @@
 //! Why a step makes no claim that can be decided.
 
-use super::{name, unread};
+use super::{foreign, name, unread};
 use crate::argument::Obstacle;
 use crate::core::Shape;
 use crate::elaborate::Untypable;
@@ -11,7 +11,7 @@ pub fn obstacle(obstacle: &Obstacle, notation: &dyn Notation) -> String {
     match obstacle {
         Obstacle::Unread(why) => unread::message(&why.cause, notation),
         Obstacle::Untypable(Untypable::Shapes(why)) => mismatch(why),
-        Obstacle::Untypable(Untypable::Foreign(what)) => unread::foreign(*what).into(),
+        Obstacle::Untypable(Untypable::Foreign(what)) => foreign::foreign(*what).into(),
         Obstacle::Untypable(Untypable::JointDistribution) => unread::JOINT_DISTRIBUTION.into(),
         Obstacle::TooLarge { limit } => unread::too_large(*limit),
         Obstacle::ArrowWithoutConditions => "an arrow needs an equation or an inequality on each side".into(),

@@ -1,7 +1,8 @@
 //! Why a piece of text has no meaning.
 
+use super::foreign::foreign;
 use super::{BUG, name, syntax, typed};
-use crate::elaborate::{Cause, Foreign, Malformed, NotUnderstood};
+use crate::elaborate::{Cause, Malformed, NotUnderstood};
 use crate::notation::Notation;
 
 pub(super) const JOINT_DISTRIBUTION: &str =
@@ -130,22 +131,5 @@ RaggedMatrix => "the rows of this matrix differ in length".into(),
         Set => r"this set is not understood: use `\mathbb{N}`, `\mathbb{Z}`, `\mathbb{R}`, `\mathbb{C}` or an interval".into(),
         AmbiguousSlash(divisor) => format!("it is not clear how much of `{divisor}` the slash divides by: add brackets"),
         TwoValues => "a definition with `±` has two values: define each by itself".into(),
-    }
-}
-
-pub(super) fn foreign(what: Foreign) -> &'static str {
-    match what {
-        Foreign::Operators => "products of operators, which need not commute, are not understood",
-        Foreign::Commutator => "commutators are not understood",
-        Foreign::BraKet => "bra-ket notation is not understood",
-        Foreign::UpperIndex => "upper indices are not understood",
-        Foreign::CrossProduct => "cross products are not understood",
-        Foreign::VectorCalculus => "divergence, curl and Laplacian are not understood",
-        Foreign::AngleBrackets => "these angle brackets are not understood",
-        Foreign::Convolution => "convolutions are not understood",
-        Foreign::Differential => {
-            "a differential outside an integral or a derivative is not understood"
-        }
-        Foreign::Increment => "the change in a whole expression is not understood",
     }
 }

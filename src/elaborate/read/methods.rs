@@ -1,0 +1,14 @@
+//! Reads transforms, contours and special functions.
+
+use super::Reader;
+use super::nodes::Rest;
+use crate::core::Expr;
+use crate::elaborate::unread::Read;
+use crate::notation::Node;
+
+impl Reader<'_> {
+    /// `None` if the node starts no such notation.
+    pub(super) fn method_notation(&mut self, _node: &Node, _rest: &mut Rest) -> Read<Option<Expr>> {
+        Ok(None)
+    }
+}
