@@ -1,8 +1,9 @@
 //! Assembles one derivation from its formulas and statements, in order.
 
-use itertools::Itertools;
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::afterthought::horizon;
@@ -14,7 +15,7 @@ use crate::core::{Expr, IndexSet, Symbol, fingerprint};
 use crate::document::{Formula, Mapped};
 use crate::elaborate::{
     Declarer, Keyword, Malformed, Matrices, Scope, Source, StatementId, Unread, Usage, World,
-    conventions, is_term,
+    conventions, is_term, units,
 };
 use crate::notation::{
     self, Annotated, Big, Joint, Kind, Label, Layout, Node, Notation, Sign, has_modulus,
@@ -124,8 +125,12 @@ impl Builder {
         let text = Arc::new(formula.text.clone());
         let is_garbled = is_note && self.derivation.notation.is_garbled(text.text());
         let has_modulus = has_modulus(&tree.row);
+        let mut tree = Cow::Borrowed(tree);
+        if self.scope.settings.has_si_units {
+            units::mark(Arc::make_mut(&mut tree.to_mut().row));
+        }
         let chains = split_chains(
-            tree,
+            &tree,
             if is_note {
                 Layout::Loose
             } else {

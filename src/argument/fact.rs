@@ -1,7 +1,7 @@
 //! An equation of a note, as a value to put for a term.
 
 use crate::core::{Expr, Head, Purpose, Symbol};
-use crate::elaborate::{Definition, Source, is_term};
+use crate::elaborate::{Definition, Source, conventions, is_term};
 
 /// An argument of at most this many parts is a parameter, such as `x` or `σ²`.
 const LARGEST_PARAMETER: u32 = 3;
@@ -44,11 +44,19 @@ impl Fact {
 
     /// Puts the value wherever it applies.
     pub fn apply(&self, expr: &Expr) -> Expr {
+        let is_coordinate = self
+            .head()
+            .as_symbol()
+            .is_some_and(conventions::may_be_coordinate);
+        let is_by_position = |part: &Expr| part.operation().is_some() && part.is_derivative();
         let is_general = is_term(self.head()) && !self.value().is_constant();
-        let shielded = if is_general {
+        let is_shielded = |part: &Expr| {
+            (is_coordinate && is_by_position(part)) || (!is_general && self.is_out_of_reach(part))
+        };
+        let shielded = if is_general && !is_coordinate {
             Vec::new()
         } else {
-            expr.find(|part| self.is_out_of_reach(part))
+            expr.find(is_shielded)
         };
         let stand_in = |part: &Expr| Expr::symbol(&Symbol::auxiliary(Purpose::Parameter, part));
         if shielded.is_empty() {

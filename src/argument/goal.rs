@@ -9,7 +9,7 @@ use super::{Caveat, Meaning, Obstacle, Posed, Step, Tie};
 use crate::core::{Builtin, Comparator, Expr, Goal, Head, IndexSet, Quantity, Symbol, Trend};
 use crate::decide::forms;
 use crate::elaborate::{Blanket, Scope, conventions};
-use crate::notation::{Node, Operator, Relation};
+use crate::notation::{Bracket, Kind, Node, Operator, Relation};
 use crate::rational::Rational;
 
 /// How many sides back in a chain an indefinite integral still makes `+ C` its constant.
@@ -84,6 +84,12 @@ impl Step<'_> {
         let (unit, amount) = unit_and_amount(&meaning.branches[0]);
         let value = amount.as_number()?;
         let mut row = &*self.sides[side].row;
+        if let [only] = row
+            && let Kind::Group(Bracket::Invisible, _, quantity) = &only.kind
+            && only.is_bare()
+        {
+            row = quantity;
+        }
         if matches!(
             row[0].operator(),
             Some(Operator::Minus | Operator::Plus | Operator::PlusMinus)

@@ -1,6 +1,7 @@
 //! The argument that a text makes: its derivations, their statements, and the claim of each step.
 
 mod afterthought;
+mod approximation;
 mod builder;
 mod derivation;
 mod equation;

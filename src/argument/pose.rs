@@ -5,8 +5,8 @@ use std::borrow::Cow;
 
 use super::integrands::integrands;
 use super::{Caveat, Claims, Hypothesis, Meaning, Method, Obstacle, Posed, Step};
-use crate::core::{Builtin, Claim, Comparator, Expr, Head, IndexSet, Legend, Sort, Symbol};
-use crate::elaborate::{Blanket, Proposition, Reader, Scope, Source, Traits, Typing};
+use crate::core::{Builtin, Claim, Comparator, Expr, Goal, Head, IndexSet, Legend, Sort, Symbol};
+use crate::elaborate::{Blanket, Doubt, Proposition, Reader, Scope, Source, Traits, Typing};
 use crate::notation::{Operator, Relation};
 use crate::numeric::Budget;
 
@@ -181,19 +181,34 @@ impl Step<'_> {
             }
         };
         let is_measured = sides.iter().any(units::has_unit);
-        let measure = measure(&sides, scope);
+        let measure = measure(&sides, scope, self.context.derivation.is_note());
+        if is_measured
+            && !self.context.derivation.is_note()
+            && let Some(dimensions) = units::unlike_dimensions(&sides)
+        {
+            return Err(Obstacle::Dimensions(dimensions));
+        }
         if is_measured {
             sides = measure.apply(sides);
         }
-        let goal = goal.map_or_else(|| self.goal(&mut sides, meanings), Ok)?;
+        let is_in_limit = goal.is_none() && self.is_in_limit(&sides, scope);
+        let goal = match goal {
+            _ if is_in_limit => Goal::Equal,
+            Some(goal) => goal,
+            None => self.goal(&mut sides, meanings)?,
+        };
         let derivation = self.context.derivation;
         let typing = Typing {
             scope,
             usage: &derivation.usage,
             matrices: &derivation.matrices,
             world: derivation.world,
+            reading: &hypothesis.reading,
+            goal: &goal,
         };
-        let typed = typing.typed(sides, legend).map_err(Obstacle::Untypable)?;
+        let typed = typing
+            .typed(sides, legend, is_in_limit)
+            .map_err(Obstacle::Untypable)?;
 
         let read_sources = meanings
             .iter()
@@ -204,6 +219,15 @@ impl Step<'_> {
             Some(Caveat::UncertainSide)
         } else if typed.lacks_independence {
             Some(Caveat::PartialIndependence)
+        } else if let Some(doubt) = typed.doubt {
+            Some(Caveat::Doubt(doubt))
+        } else if meanings
+            .iter()
+            .any(|meaning| meaning.traits.has_unknown_state)
+        {
+            Some(Caveat::Doubt(Doubt::UnknownState))
+        } else if is_in_limit && derivation.is_note() {
+            Some(Caveat::Doubt(Doubt::Approximation))
         } else {
             let compares_dimensions = is_measured && measure == Measure::Quantities;
             let is_doubtful = |traits: &Traits| {
@@ -227,18 +251,22 @@ impl Step<'_> {
                 .chain(typed.sources)
                 .collect(),
             caveat,
+            has_components: typed.has_components,
         };
+        if is_in_limit {
+            return self.in_limit(posed, scope, typed.trend);
+        }
         self.reduced(posed, scope, typed.trend, typed.is_scalar)
     }
 }
 
-/// A unit on one side alone only says what the other side counts.
-fn measure(sides: &[Expr; 2], scope: &Scope) -> Measure {
+/// In a note, a unit on one side alone only says what the other side counts.
+fn measure(sides: &[Expr; 2], scope: &Scope, is_note: bool) -> Measure {
     let chosen = scope.blankets.iter().find_map(|blanket| match blanket {
         Blanket::Units(measure) => Some(*measure),
         _ => None,
     });
-    chosen.unwrap_or(if sides.iter().all(units::has_unit) {
+    chosen.unwrap_or(if !is_note || sides.iter().all(units::has_unit) {
         Measure::Quantities
     } else {
         Measure::Labels

@@ -3,9 +3,11 @@
 use super::Hypothesis;
 use crate::core::{Claim, Expr, IndexSet, Legend, Symbol};
 use crate::decide::{Decider, Decision, Effort, Failure};
-use crate::elaborate::{Source, Unread, Untypable};
+use crate::elaborate::units::Dimension;
+use crate::elaborate::{Doubt, Source, Unread, Untypable};
 use crate::flint::Ball;
 use crate::numeric::{Budget, Evaluated};
+use crate::theory::Unwritable;
 
 /// A claim, with all that ties it to the page.
 #[derive(Clone)]
@@ -17,6 +19,8 @@ pub struct Posed {
     /// Of every assumption that went into it.
     pub sources: IndexSet<Source>,
     pub caveat: Option<Caveat>,
+    /// Whether vectors or tensors were written out by their components.
+    pub has_components: bool,
 }
 
 /// Why a failure of the claim would not show that the step is false.
@@ -27,6 +31,7 @@ pub enum Caveat {
     /// The model cannot hold all the independence that is assumed.
     PartialIndependence,
     MayHaveUnits,
+    Doubt(Doubt),
     /// The layout leaves open what belongs to a side, or a remark may restrict it.
     UncertainSide,
     /// Nothing names the variables of interest. This one is a candidate.
@@ -64,7 +69,7 @@ impl FailedClaim {
     }
 
     pub fn has_matrices(&self) -> bool {
-        self.posed.claim.premises.has_matrices()
+        self.posed.has_components || self.posed.claim.premises.has_matrices()
     }
 
     /// The entries of an expression of the claim's symbols, where the claim fails.
@@ -90,6 +95,8 @@ pub enum Obstacle {
     TooLarge {
         limit: u32,
     },
+    /// Those of two sides or two terms.
+    Dimensions([Dimension; 2]),
     ArrowWithoutConditions,
     DifferentRanges,
     DifferentDistributions,
@@ -102,6 +109,18 @@ pub enum Obstacle {
     NoTrend,
     /// An assumed equation ties this variable of interest to several other symbols.
     TiedVariable(Symbol),
+}
+
+impl Obstacle {
+    /// Whether the step cannot be true, as opposed to not being understood.
+    pub fn is_clash(&self) -> bool {
+        match self {
+            Obstacle::Untypable(Untypable::Shapes(mismatch)) => mismatch.is_clash(),
+            Obstacle::Untypable(Untypable::Space(Unwritable::FreeIndices(_)))
+            | Obstacle::Dimensions(_) => true,
+            _ => false,
+        }
+    }
 }
 
 /// The claims of a step. There are several where it has `±`.

@@ -80,6 +80,9 @@ pub struct Properties {
     pub is_invertible: bool,
     pub is_orthogonal: bool,
     pub is_diagonal: bool,
+    pub is_antisymmetric: bool,
+    pub is_hermitian: bool,
+    pub is_unitary: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -138,6 +141,9 @@ impl Properties {
         is_invertible: false,
         is_orthogonal: false,
         is_diagonal: false,
+        is_antisymmetric: false,
+        is_hermitian: false,
+        is_unitary: false,
     };
     pub const SYMMETRIC: Properties = Properties {
         is_symmetric: true,
@@ -160,6 +166,24 @@ impl Properties {
         ..Properties::NONE
     };
 
+    pub const ANTISYMMETRIC: Properties = Properties {
+        is_antisymmetric: true,
+        ..Properties::NONE
+    };
+    pub const HERMITIAN: Properties = Properties {
+        is_hermitian: true,
+        ..Properties::NONE
+    };
+    pub const UNITARY: Properties = Properties {
+        is_unitary: true,
+        ..Properties::INVERTIBLE
+    };
+
+    /// Whether they are those of a complex matrix.
+    pub fn is_complex(self) -> bool {
+        self.is_hermitian || self.is_unitary
+    }
+
     /// The properties of both.
     pub fn and(self, other: Properties) -> Properties {
         Properties {
@@ -168,6 +192,9 @@ impl Properties {
             is_invertible: self.is_invertible || other.is_invertible,
             is_orthogonal: self.is_orthogonal || other.is_orthogonal,
             is_diagonal: self.is_diagonal || other.is_diagonal,
+            is_antisymmetric: self.is_antisymmetric || other.is_antisymmetric,
+            is_hermitian: self.is_hermitian || other.is_hermitian,
+            is_unitary: self.is_unitary || other.is_unitary,
         }
     }
 }

@@ -18,7 +18,7 @@ pub use comparator::{Arrow, Comparator};
 pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate, solve_linear};
 pub use fingerprint::fingerprint;
 pub use legend::Legend;
-pub use operation::{Frame, Indices, Nabla, Operation};
+pub use operation::{Frame, Level, Metric, Nabla, Operation, Range};
 pub use reason::{
     Agreement, FailureKind, Hand, Movement, NoValue, Points, Unsettled, Unsupported, Work,
 };

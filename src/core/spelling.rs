@@ -42,7 +42,7 @@ pub enum Accent {
 /// A name with the marks that belong to it, such as `μ₀` or `θ^ML`. An index is not one of them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Spelling {
-    /// The `Δ` or `δ` that makes it a change in something.
+    /// The `Δ`, `δ` or `d` that makes it a change in something.
     pub increment: Option<char>,
     pub stem: Stem,
     pub primes: u8,
@@ -58,6 +58,8 @@ pub enum Stem {
     Word(Arc<str>),
     /// Prose, or the plain text of something that is not understood.
     Phrase(Arc<str>),
+    /// A state, by the plain text between its bar and its angle bracket.
+    Ket(Arc<str>),
 }
 
 impl Letter {
@@ -133,7 +135,7 @@ impl Spelling {
     pub fn letter(&self) -> Option<Letter> {
         match self.stem {
             Stem::Letter(letter) => Some(letter),
-            Stem::Word(_) | Stem::Phrase(_) => None,
+            Stem::Word(_) | Stem::Phrase(_) | Stem::Ket(_) => None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What is taken for granted, and on whose word.
 
 use super::units::Measure;
-use super::{Chance, Definition, Special};
+use super::{Chance, Definition, Nature, Setting, Special};
 use crate::core::{Domain, Expr, Properties, Shape, Sort, Symbol, Trend};
 
 /// Tells a statement from the others of its file, and stays the same while the statement moves.
@@ -44,6 +44,8 @@ pub enum Proposition {
     Function(Symbol),
     Special(Symbol, Special),
     Chance(Symbol, Chance),
+    Nature(Symbol, Nature),
+    Setting(Setting),
     Random(Symbol),
     /// A random variable, with the sum or integral of its density over its own symbol.
     Distributed(Symbol, Expr),

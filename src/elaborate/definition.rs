@@ -2,7 +2,7 @@
 
 use super::conventions;
 use super::terms::{indices_in, same_moment};
-use crate::core::{Comparator, Expr, Head, Purpose, Symbol};
+use crate::core::{Comparator, Expr, Head, Operation, Purpose, Symbol};
 
 /// Says that `head` equals `value`. The head may be a symbol, a member of a family, a call, a
 /// probability, a moment or a derivative, whose arguments are then parameters; or anything else,
@@ -39,6 +39,19 @@ impl Definition {
             (Head::Expectation | Head::Covariance, _) => {
                 expr.rewrite(&mut |part| self.as_moment(part))
             }
+            (Head::Operation(Operation::Tensor), [tensor, indices @ ..])
+                if indices.iter().all(|index| !index.is_constant()) =>
+            {
+                let general = Definition::new(
+                    &Expr::raw(tensor.head().clone(), indices.to_vec()),
+                    &self.value,
+                );
+                let is_instance =
+                    |part: &&Expr| part.head() == self.head.head() && part.args()[0] == *tensor;
+                expr.rewrite(&mut |part| {
+                    general.at_indices(&Some(part).filter(is_instance)?.args()[1..])
+                })
+            }
             _ => expr.replace(&self.head, &self.value),
         }
     }
@@ -67,6 +80,45 @@ impl Definition {
             symbols.push(stand_in);
         }
         Some(body.instantiate(&symbols, positions, arguments))
+    }
+
+    /// The value of a tensor at other indices. The metric moves each that stands on another level than its parameter.
+    pub fn at_indices(&self, indices: &[Expr]) -> Option<Expr> {
+        let mut replacements = Vec::new();
+        let (mut movers, mut summed) = (Vec::new(), Vec::new());
+        for (parameter, index) in self.parameters().iter().zip(indices) {
+            let (Operation::Index(own, range), Operation::Index(level, _)) =
+                (parameter.operation()?, index.operation()?)
+            else {
+                return None;
+            };
+            let mut value = index.args()[0].clone();
+            if own != level {
+                value = Expr::symbol(&parameter.args()[0].as_symbol()?.copy(indices));
+                let pair =
+                    [own, level].map(|level| Operation::Index(level, range).of([value.clone()]));
+                movers.push(Operation::Tensor.of([
+                    Operation::Metric.of([]),
+                    index.clone(),
+                    pair[1].clone(),
+                ]));
+                summed.extend(pair);
+            }
+            replacements.push((parameter.args()[0].clone(), value));
+        }
+        let value = self.value.rewrite(&mut |part| {
+            let is_index = matches!(part.operation(), Some(Operation::Index(..)));
+            let (_, value) = replacements
+                .iter()
+                .find(|(own, _)| is_index && part.args()[0] == *own)?;
+            Some(part.map(|_| value.clone()))
+        });
+        let moved = if summed.is_empty() {
+            value
+        } else {
+            Operation::Contraction.of([vec![Expr::product(movers) * value], summed].concat())
+        };
+        (indices.len() == self.parameters().len()).then_some(moved)
     }
 
     fn apply_inside_out(&self, expr: &Expr) -> Expr {

@@ -1,6 +1,7 @@
-//! Notation that looks like arithmetic and is not. No theory gives it a meaning yet, so a step
+//! Notation that looks like arithmetic and is not. Where its theory cannot give it a meaning, a step
 //! that has it is neither passed nor broken.
 
+use super::read::state::{bra_label, ket_label};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -14,15 +15,32 @@ use crate::notation::{Big, Bracket, Fault, Kind, Node, Operator, Relation, any_n
 pub enum Foreign {
     Operators,
     Commutator,
+    /// What cannot be ordered under a commutation relation.
+    Ordering,
     BraKet,
-    UpperIndex,
-    CrossProduct,
-    VectorCalculus,
+    Indices,
+    RepeatedIndex,
+    DifferentialOperator,
     AngleBrackets,
     Convolution,
     Differential,
     /// `Δ` or `δ` applied to more than a letter.
     Increment,
+}
+
+/// Why a failure may come from how such notation was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// A note may neglect more than the limit that it names.
+    Approximation,
+    FieldEquations,
+    /// Books differ on the sign of the metric, or of `ε` in four dimensions.
+    Convention,
+    BareTensor,
+    /// The operators of a note are taken to be arbitrary.
+    Operators,
+    Ordering,
+    UnknownState,
 }
 
 /// What a derivation shows of such notation.
@@ -34,6 +52,8 @@ pub(super) struct ForeignSigns {
     standalone: Letters,
     /// Letters that follow the `d` of an integral or a derivative.
     differentiated: Letters,
+    /// Letters that follow any `d`.
+    changing: Letters,
     /// Upright names that stand somewhere other than after a number, and so are no units.
     upright_names: FxHashSet<Symbol>,
     tensor_indices: Letters,
@@ -82,11 +102,8 @@ impl ForeignSigns {
             }
             match &node.kind {
                 Kind::Error(Fault::BraKet(_)) => self.is_quantum = true,
-                Kind::Group(Bracket::Angle, _, inner) => {
-                    self.is_quantum |= inner
-                        .iter()
-                        .any(|node| matches!(node.kind, Kind::Fence(..)))
-                }
+                Kind::Group(Bracket::Bar, Bracket::Angle, _) => self.is_quantum = true,
+                Kind::Group(Bracket::Angle, Bracket::Bar, _) => self.note_bra(&row[position + 1..]),
                 Kind::Group(Bracket::Square, _, inner) if !previous.is_some_and(takes_brackets) => {
                     self.note_commutator(inner)
                 }
@@ -119,12 +136,34 @@ impl ForeignSigns {
         if node.subscript.is_none() && !next.is_some_and(is_operand) {
             self.standalone.insert(letter);
         }
+        if is_differential(node) {
+            self.changing.extend(next.and_then(Node::letter));
+        }
+        if next.and_then(ket_label).is_some() && conventions::acts_on_states(letter) {
+            self.operands.insert(letter);
+        }
         if is_in_integral && is_differential(node) {
             self.differentiated.extend(next.and_then(Node::letter));
         }
         if matches!(node.superscript.as_deref(), Some([mark]) if mark.operator() == Some(Operator::Dagger))
         {
             self.operands.insert(letter);
+        }
+    }
+
+    fn note_bra(&mut self, following: &[Node]) {
+        self.is_quantum = true;
+        let length = following.iter().position(|node| {
+            ket_label(node).or(bra_label(node)).is_some() || node.relation().is_some()
+        });
+        if let Some(length) = length.filter(|length| ket_label(&following[*length]).is_some()) {
+            walk(&following[..length], &mut |row| {
+                self.operands.extend(
+                    row.iter()
+                        .filter_map(Node::letter)
+                        .filter(|letter| conventions::is_observable(*letter)),
+                )
+            });
         }
     }
 
@@ -146,7 +185,17 @@ impl ForeignSigns {
 
         if has_operator(first) && has_operator(second) {
             self.has_commutators = true;
-            self.operands.extend(inner.iter().filter_map(Node::letter));
+        }
+        if self.has_commutators || self.is_quantum {
+            let may_be_operator = |letter: &Letter| {
+                looks_like_operator(*letter) || conventions::is_observable(*letter)
+            };
+            self.operands.extend(
+                inner
+                    .iter()
+                    .filter_map(Node::letter)
+                    .filter(may_be_operator),
+            );
         }
     }
 
@@ -184,6 +233,27 @@ impl ForeignSigns {
             self.tensor_indices.extend(letters);
             self.tensors.extend(base);
         }
+    }
+
+    pub fn has_upper_indices(&self) -> bool {
+        !self.tensor_indices.is_empty()
+    }
+
+    /// Whether the letter, above another, is no power.
+    pub fn is_upper_index(&self, letter: Letter) -> bool {
+        let is_unused =
+            conventions::is_usual_tensor_index(letter) && !self.on_the_line.contains(&letter);
+        self.tensor_indices.contains(&letter) || (is_unused && conventions::is_greek(letter))
+    }
+
+    /// Whether the symbol has a differential somewhere.
+    pub fn changes(&self, symbol: &Symbol) -> bool {
+        conventions::bare_letter(symbol).is_some_and(|letter| self.changing.contains(&letter))
+    }
+
+    /// Whether the symbol is taken for an operator, in a step that has some.
+    pub fn may_be_operator(&self, symbol: &Symbol) -> bool {
+        self.is_operand(symbol) || conventions::may_be_operator(symbol)
     }
 
     /// Whether the superscript of a node is an index, or picks a component.

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Scope, Usage, conventions};
-use crate::core::{Builtin, Expr, Head, Symbol};
+use crate::core::{Builtin, Expr, Head, Nabla, Operation, Symbol};
 use crate::theory::{Known, Layout, Outline};
 
 /// Each round carries what is known one product or sum further.
@@ -67,6 +67,9 @@ impl Matrices {
             && scope
                 .get(symbol)
                 .is_none_or(|declared| declared.shape.is_none());
+        if let Some(variable) = conventions::variable_of_differential(symbol) {
+            return self.known(&variable, scope);
+        }
         scope.matrix(symbol).or_else(|| {
             is_inferred.then(|| Known {
                 layout: conventions::layout(symbol),
@@ -106,14 +109,48 @@ pub(super) fn outline(expr: &Expr, layout: &dyn Fn(&Expr) -> Option<Layout>) -> 
             .find(|own| *own != Outline::Scalar)
             .unwrap_or(Outline::Scalar),
         (Head::Mul, factors) => Outline::of_product(factors.iter().map(of)),
+        (Head::Pow, [base, exponent])
+            if *base.head() == Head::E && of(exponent) == Outline::Matrix =>
+        {
+            Outline::Matrix
+        }
         (
             Head::Pow
             | Head::Sum(_)
             | Head::Expectation
             | Head::Derivative
-            | Head::Call(Builtin::Conjugate),
+            | Head::Integral(_)
+            | Head::Antiderivative(_)
+            | Head::Call(Builtin::Conjugate)
+            | Head::Operation(
+                Operation::Differential
+                | Operation::Partial
+                | Operation::Contraction
+                | Operation::Nabla(Nabla::Laplacian, _),
+            ),
             [inner, ..],
         ) => of(inner),
+        (Head::Operation(Operation::Nabla(Nabla::Gradient, _)), [field])
+            if of(field) != Outline::Scalar =>
+        {
+            Outline::Matrix
+        }
+        (
+            Head::Operation(Operation::Cross | Operation::Nabla(Nabla::Gradient | Nabla::Curl, _)),
+            _,
+        ) => Outline::Column,
+        (Head::Operation(Operation::Commutator | Operation::Anticommutator), _) => Outline::Matrix,
+        (Head::Call(Builtin::Dot), [left, right]) => match (of(left), of(right)) {
+            (Outline::Column, Outline::Column) => Outline::Scalar,
+            (Outline::Column, Outline::Matrix) => Outline::Column,
+            (left, right) => Outline::of_product([left, right]),
+        },
+        (Head::Call(Builtin::Kronecker), [left, right])
+            if of(left) == of(right) && of(left) != Outline::Scalar =>
+        {
+            of(left)
+        }
+        (Head::Call(Builtin::Exponential), _) => Outline::Matrix,
         (Head::Matrix(1), _) => Outline::Column,
         (Head::Matrix(columns), entries) if entries.len() == *columns => Outline::Row,
         (Head::Matrix(_) | Head::Call(Builtin::Identity | Builtin::Kronecker), _) => {

@@ -7,12 +7,15 @@
 mod assumption;
 pub mod conventions;
 mod definition;
+mod differentials;
 mod foreign;
 mod matrices;
+mod physics;
 mod prelude;
 mod read;
 mod reading;
 mod scope;
+mod signs;
 mod statement;
 mod terms;
 mod typing;
@@ -22,8 +25,9 @@ mod usage;
 
 pub use assumption::{Assumption, Blanket, Proposition, Source, StatementId};
 pub use definition::Definition;
-pub use foreign::Foreign;
+pub use foreign::{Doubt, Foreign};
 pub use matrices::Matrices;
+pub use physics::{Nature, Setting};
 pub use prelude::{CatalogueEntry, catalogue};
 pub use read::{Reader, Traits};
 pub use reading::{Logarithm, Question, Reaching, Reading, Topic};

@@ -59,6 +59,12 @@ pub enum Topic {
     MixedNumber,
     /// Whether decimals are exact or rounded.
     Rounding,
+    /// Whether `∇` differentiates by position, or by the one vector that is written.
+    Nabla,
+    /// Whether `r` and the angles are spherical or cylindrical.
+    Frame,
+    /// Whether the flat metric is mostly minus or mostly plus.
+    Signature,
 }
 
 /// The logarithms whose base is open.

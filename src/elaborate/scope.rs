@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use imbl::{HashMap, Vector};
 
-use super::{Assumption, Blanket, Chance, Definition, Proposition, Source, Special, conventions};
+use super::physics::Settings;
+use super::{
+    Assumption, Blanket, Chance, Definition, Nature, Proposition, Source, Special, conventions,
+};
 use crate::core::{Domain, Expr, Head, Properties, Shape, Sort, Symbol, Trend};
 use crate::theory::{Known, Layout};
 
@@ -19,6 +22,7 @@ pub struct Scope {
     /// Each symbol that stands for an unnamed size, with that size.
     pub sizes: Vec<(Symbol, Symbol)>,
     pub has_random_variables: bool,
+    pub settings: Arc<Settings>,
     /// Whether a statement in force could not be read, so that no failure is certain.
     pub is_incomplete: bool,
 }
@@ -39,6 +43,7 @@ pub struct Declaration {
     pub properties: Option<Properties>,
     pub special: Vec<Special>,
     pub chance: Vec<Chance>,
+    pub nature: Option<Nature>,
     pub random: Option<Random>,
     /// The conditions in which it occurs.
     pub conditions: Vector<(Expr, Source)>,
@@ -66,7 +71,7 @@ impl Scope {
         match assumption.proposition.clone() {
             Proposition::Defines(definition) => self.define(definition, source),
             Proposition::Holds(condition) => {
-                for symbol in mentioned(&condition) {
+                for symbol in self.with_wholes(mentioned(&condition)) {
                     self.entry(&symbol)
                         .conditions
                         .push_back((condition.clone(), source));
@@ -86,6 +91,9 @@ impl Scope {
                     .properties
                     .get_or_insert_default();
                 *known = known.and(properties);
+                if properties.is_complex() {
+                    self.give_nature(&symbol, Nature::Operator, source);
+                }
             }
             Proposition::Function(symbol) => self.described(&symbol, source).is_function = true,
             Proposition::Special(symbol, special) => {
@@ -93,6 +101,10 @@ impl Scope {
             }
             Proposition::Chance(symbol, chance) => {
                 self.described(&symbol, source).chance.push(chance)
+            }
+            Proposition::Nature(symbol, nature) => self.give_nature(&symbol, nature, source),
+            Proposition::Setting(setting) => {
+                Arc::make_mut(&mut self.settings).take(setting, source)
             }
             Proposition::Random(symbol) => _ = self.randomised(&symbol, source),
             Proposition::Distributed(symbol, total) => {
@@ -125,6 +137,17 @@ impl Scope {
             &mut declaration.definition
         };
         *slot = Some((definition, source));
+    }
+
+    fn give_nature(&mut self, symbol: &Symbol, nature: Nature, source: Source) {
+        let declaration = self.described(symbol, source);
+        declaration.nature = Some(nature);
+        match nature {
+            Nature::ScalarField => {}
+            Nature::VectorField => declaration.shape = Some(Shape::column(Expr::integer(3))),
+            Nature::Operator => _ = declaration.sort.get_or_insert(Sort::Complex),
+        }
+        Arc::make_mut(&mut self.settings).has_fields |= nature != Nature::Operator;
     }
 
     fn entry(&mut self, symbol: &Symbol) -> &mut Declaration {
@@ -184,6 +207,37 @@ impl Scope {
         self.get(symbol)?.random.as_ref()
     }
 
+    pub fn nature(&self, symbol: &Symbol) -> Option<Nature> {
+        self.get(symbol)?.nature
+    }
+
+    pub fn is_operator(&self, symbol: &Symbol) -> bool {
+        self.nature(symbol) == Some(Nature::Operator)
+    }
+
+    /// Whether it is declared a field, or is written as a component of one.
+    pub fn is_field(&self, symbol: &Symbol) -> bool {
+        let is_declared = |symbol: &Symbol| {
+            matches!(
+                self.nature(symbol),
+                Some(Nature::ScalarField | Nature::VectorField)
+            )
+        };
+        self.settings.has_fields
+            && (is_declared(symbol) || conventions::wholes_of(symbol).iter().any(is_declared))
+    }
+
+    /// The symbols, and the fields of which some of them are components.
+    pub fn with_wholes(&self, mut symbols: Vec<Symbol>) -> Vec<Symbol> {
+        let components = symbols.iter().filter(|symbol| self.is_field(symbol));
+        let wholes: Vec<Symbol> = components
+            .flat_map(conventions::wholes_of)
+            .filter(|whole| self.nature(whole).is_some() && !symbols.contains(whole))
+            .collect();
+        symbols.extend(wholes);
+        symbols
+    }
+
     pub fn properties(&self, symbol: &Symbol) -> Option<Properties> {
         self.get(symbol)?.properties
     }
@@ -193,7 +247,12 @@ impl Scope {
     }
 
     pub fn sort(&self, symbol: &Symbol) -> Sort {
-        self.declared_sort(symbol).unwrap_or_default()
+        let usual = if conventions::is_ket(symbol) {
+            Sort::Complex
+        } else {
+            Sort::Real
+        };
+        self.declared_sort(symbol).unwrap_or(usual)
     }
 
     /// Whether the expression has `i` or a complex symbol.
@@ -210,7 +269,8 @@ impl Scope {
             .get(symbol)
             .and_then(|declaration| declaration.shape.clone());
         let layout = match &shape {
-            _ if self.properties(symbol).is_some() => Layout::Square,
+            _ if self.properties(symbol).is_some() || self.is_operator(symbol) => Layout::Square,
+            None if conventions::is_ket(symbol) => Layout::Vector,
             Some(shape) if shape.is_scalar() => return None,
             Some(shape) if shape.columns.is_one() => Layout::Vector,
             Some(_) => Layout::Matrix,

@@ -2,7 +2,7 @@
 //! functions, probabilities and moments.
 
 use super::conventions;
-use crate::core::{Expr, Head, IndexMap, fingerprint};
+use crate::core::{Expr, Head, IndexMap, Operation, fingerprint};
 
 /// No step that people write is about more.
 const MOST_TERMS: usize = 64;
@@ -27,7 +27,7 @@ impl TermKey {
                     subject.map(|letter| letter.glyph),
                 ))
             }
-            (Head::Derivative | Head::At(..), [body, ..]) => return TermKey::of(body),
+            (head, [body, ..]) if is_derived(head) => return TermKey::of(body),
             (Head::Expectation | Head::Covariance, _) => unindexed(term).fingerprint(),
             _ => term.fingerprint(),
         })
@@ -45,10 +45,21 @@ impl TermKey {
 /// Whether the whole expression is a term, or a derivative of one.
 pub fn is_term(expr: &Expr) -> bool {
     match expr.parts() {
-        (Head::Derivative | Head::At(..), [body, ..]) => is_term(body),
+        (head, [body, ..]) if is_derived(head) => is_term(body),
         (Head::Symbol(_), _) => true,
         _ => expr.is_arbitrary() || is_moment(expr),
     }
+}
+
+/// Whether the operation makes of a term another one: a derivative, a value at a point or a component.
+fn is_derived(head: &Head) -> bool {
+    use Operation::{Differential, Nabla, Partial, Tensor};
+    matches!(
+        head,
+        Head::Derivative
+            | Head::At(..)
+            | Head::Operation(Nabla(..) | Partial | Differential | Tensor)
+    )
 }
 
 pub fn is_moment(expr: &Expr) -> bool {
@@ -69,7 +80,7 @@ pub fn terms(expr: &Expr) -> IndexMap<TermKey, Expr> {
                 .entry(TermKey::of(part))
                 .or_insert_with(|| part.clone());
         }
-        !part.is_constant()
+        !part.is_constant() && !matches!(part.operation(), Some(Operation::Index(..)))
     });
     terms
 }

@@ -3,12 +3,16 @@
 //! A side keeps each unit as a call of [`Builtin::Unit`], with a size and the number of a base unit, until the step is
 //! posed. Only then is it known whether both sides have units.
 
-use num_rational::BigRational;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
+use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
 use crate::core::{Builtin, Expr, Head, Purpose, Symbol, fingerprint};
+use crate::notation::{Kind, Node};
+use crate::rational::Rational;
 
 /// Each prefix with its power of ten.
 const PREFIXES: [(&str, i64); 15] = [
@@ -46,14 +50,14 @@ pub enum Measure {
 struct Table {
     /// Each unit, and whether it takes a prefix.
     units: FxHashMap<&'static str, (Expr, bool)>,
-    /// The number of the last base unit.
-    bases: i64,
+    /// The base units, which are numbered from 1.
+    bases: Vec<&'static str>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table {
         units: FxHashMap::default(),
-        bases: NO_BASE,
+        bases: Vec::new(),
     };
     for line in include_str!("units.txt")
         .lines()
@@ -70,8 +74,8 @@ impl Table {
         let (marked, size) = (words.next()?, words.next()?);
         let name = marked.trim_end_matches('*');
         let value = if size == "base" {
-            self.bases += 1;
-            unit(Expr::integer(1), self.bases)
+            self.bases.push(name);
+            unit(Expr::integer(1), self.bases.len() as i64)
         } else {
             let size = Expr::number(size.parse::<BigRational>().ok()?.into());
             let factor = |word: &str| {
@@ -114,6 +118,94 @@ pub(super) fn named(name: &str) -> Option<Expr> {
         .get(name)
         .map(|(value, _)| value.clone())
         .or_else(|| PREFIXES.into_iter().find_map(prefixed))
+}
+
+/// The names in a text such as `kg m/s²`, each with its power. A slash divides by all that follows it.
+pub(super) fn powers(text: &str) -> impl Iterator<Item = (&str, i64)> {
+    text.split('/').enumerate().flat_map(|(position, part)| {
+        let sign = if position == 0 { 1 } else { -1 };
+        part.split([' ', '·', '⋅'])
+            .filter(|name| !name.is_empty())
+            .map(move |word| {
+                let small = word
+                    .strip_suffix('²')
+                    .zip(Some(2))
+                    .or(word.strip_suffix('³').zip(Some(3)));
+                let typed = || {
+                    word.split_once('^').and_then(|(name, power)| {
+                        Some((name, power.trim_matches(['{', '}']).parse().ok()?))
+                    })
+                };
+                let (name, power) = small.or_else(typed).unwrap_or((word, 1));
+                (name, sign * power)
+            })
+    })
+}
+
+/// Whether the text consists of units that are in the table.
+pub(super) fn are_known(text: &str) -> bool {
+    powers(text).all(|(name, _)| named(name).is_some())
+}
+
+/// Makes units of the prose in a row that names some, so that it is not taken for a remark.
+pub fn mark(row: &mut [Node]) {
+    for node in row {
+        if let Kind::Text(text) = &node.kind
+            && are_known(text)
+        {
+            node.kind = Kind::Unit(text.clone());
+        }
+    }
+}
+
+/// The power of each base unit.
+pub type Dimension = BTreeMap<&'static str, Rational>;
+
+/// The dimensions of two sides or two terms that differ. A letter may have any dimension.
+pub fn unlike_dimensions(sides: &[Expr]) -> Option<[Dimension; 2]> {
+    let sums = sides
+        .iter()
+        .flat_map(|side| side.find(|part| *part.head() == Head::Add));
+    let mut groups = sums.map(|sum| sum.args().to_vec()).chain([sides.to_vec()]);
+    groups.find_map(|group| {
+        group
+            .iter()
+            .filter_map(dimension)
+            .all_equal_value()
+            .err()?
+            .0
+    })
+}
+
+fn dimension(expr: &Expr) -> Option<Dimension> {
+    let mut powers = Dimension::new();
+    let mut multiply = |factor: Dimension, exponent: &Rational| {
+        for (base, power) in factor {
+            let known = powers.entry(base).or_insert(Rational::ZERO);
+            *known = &*known + &(&power * exponent);
+        }
+    };
+    match expr.parts() {
+        _ if expr.is_zero() => return None,
+        (Head::Call(Builtin::Unit), [_, base]) if base.as_integer() == Some(NO_BASE) => {}
+        (Head::Call(Builtin::Unit), [_, base]) => {
+            let name = TABLE
+                .bases
+                .get(usize::try_from(base.as_integer()? - 1).ok()?)?;
+            multiply(Dimension::from([(*name, Rational::ONE)]), &Rational::ONE)
+        }
+        (Head::Add, terms) => return terms.iter().find_map(dimension),
+        (Head::Mul, factors) => factors
+            .iter()
+            .try_for_each(|factor| dimension(factor).map(|own| multiply(own, &Rational::ONE)))?,
+        (Head::Pow, [base, exponent]) if has_unit(base) => {
+            multiply(dimension(base)?, exponent.as_number()?)
+        }
+        _ if expr.is_constant() && !has_unit(expr) => {}
+        _ => return None,
+    }
+    powers.retain(|_, power| !power.is_zero());
+    Some(powers)
 }
 
 /// A unit such as "dollars", which converts into no other.

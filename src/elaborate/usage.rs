@@ -1,5 +1,6 @@
 //! How a derivation uses its letters, gathered from the syntax alone.
 
+use super::signs::{IndexSigns, SpaceSigns};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions;
@@ -50,6 +51,8 @@ pub struct Usage {
     /// Whether `j` stands in an exponent of `e` or after a decimal, as an engineer's imaginary unit does.
     pub(super) has_imaginary_j: bool,
     pub(super) foreign: ForeignSigns,
+    pub(super) space: SpaceSigns,
+    pub(super) tensors: IndexSigns,
     pub(super) evidence: Evidence,
 }
 
@@ -78,6 +81,8 @@ impl Usage {
         usage.evidence = Evidence::of(formulas);
         usage.families.extend(&usage.evidence.families);
         usage.foreign = ForeignSigns::of(formulas, &usage.indices);
+        usage.space = SpaceSigns::of(formulas);
+        usage.tensors = IndexSigns::of(formulas, &|letter| usage.foreign.is_upper_index(letter));
         usage
     }
 

@@ -4,7 +4,7 @@ use super::{Judgement, Reason};
 use crate::argument::{Hypothesis, Obstacle, Step};
 use crate::core::IndexSet;
 use crate::decide::Decision;
-use crate::elaborate::{Question, Reading, Untypable};
+use crate::elaborate::{Question, Reading};
 use crate::numeric::Budget;
 use crate::outcome::Verdict;
 use crate::repair::{Situation, diagnose};
@@ -60,8 +60,7 @@ fn judge_step(step: &Step) -> Judgement {
 }
 
 fn obstructed(step: &Step, obstacle: Obstacle) -> Judgement {
-    let is_clash = matches!(&obstacle, Obstacle::Untypable(Untypable::Shapes(mismatch)) if mismatch.is_clash());
-    let verdict = if is_clash && !step.chain.scope.is_incomplete {
+    let verdict = if obstacle.is_clash() && !step.chain.scope.is_incomplete {
         Verdict::Broken
     } else {
         Verdict::Unchecked

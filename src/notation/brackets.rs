@@ -4,6 +4,7 @@ use super::commas::{join_inside_brackets, join_outside_brackets};
 use super::fault::Fault;
 use super::signs::{Bracket, Facing};
 use super::tree::{Kind, Node, Row, has_relation};
+use crate::span::Span;
 
 /// The deepest nesting of brackets, groups and commands. Every later stage recurses over it.
 pub(super) const MOST_NESTING: usize = 100;
@@ -35,6 +36,8 @@ struct Open {
     /// The place of the fence in `nodes`.
     position: usize,
     bracket: Bracket,
+    /// Whether it is the bar of a bra, which serves for the ket of `⟨a|b⟩` too.
+    is_shared: bool,
 }
 
 impl Pairing {
@@ -58,13 +61,65 @@ impl Pairing {
     }
 
     fn fence(&mut self, node: Node, bracket: Bracket, facing: Facing, following: &[Node]) {
+        let ends_ket = (bracket, facing) == (Bracket::Angle, Facing::Closes)
+            && self.is_innermost(Bracket::Bar);
+        if ends_ket {
+            return self.close_innermost(node, bracket);
+        }
+        if bracket.is_bar() || facing != Facing::Opens {
+            self.open.pop_if(|open| open.is_shared);
+        }
         match (bracket, facing) {
+            (Bracket::Bar, _) if self.awaits_end_of_bra() => self.close_bra(node),
+            (Bracket::Bar, _) if node.is_bare() && self.starts_ket(following) => {
+                self.open(node, bracket)
+            }
             (_, Facing::Opens) => self.open(node, bracket),
             (Bracket::Invisible, Facing::Closes) => self.close_invisibly(node, following),
             (Bracket::Invisible, Facing::Either) => {}
             (Bracket::Bar | Bracket::DoubleBar, _) => self.bar(node, bracket, facing, following),
             _ => self.closing_bracket(node, bracket),
         }
+    }
+
+    /// In `⟨|x|⟩` and `⟨1 + |x|⟩` the bar opens a modulus, but in `⟨+|` it ends a bra.
+    fn awaits_end_of_bra(&self) -> bool {
+        let label = self
+            .open
+            .last()
+            .filter(|open| open.bracket == Bracket::Angle)
+            .map(|open| &self.nodes[open.position + 1..]);
+        match label {
+            None | Some([]) => false,
+            Some([_]) => true,
+            Some([.., last]) => {
+                !matches!(last.kind, Kind::Comma)
+                    && (!last.is_infix() || self.nodes[self.nodes.len() - 2].is_infix())
+            }
+        }
+    }
+
+    /// Whether a closing angle bracket comes before any other bar or angle bracket, and no angle bracket is open.
+    fn starts_ket(&self, following: &[Node]) -> bool {
+        let is_end =
+            |node: &&Node| matches!(node.kind, Kind::Fence(Bracket::Bar | Bracket::Angle, _));
+        let next = following.iter().take(BAR_LOOKAHEAD).find(is_end);
+        next.is_some_and(|next| matches!(next.kind, Kind::Fence(Bracket::Angle, Facing::Closes)))
+            && self.open.iter().all(|open| open.bracket != Bracket::Angle)
+    }
+
+    fn close_bra(&mut self, bar: Node) {
+        let end = Span::new(bar.span.end, bar.span.end);
+        self.close_innermost(bar, Bracket::Bar);
+        self.open.push(Open {
+            position: self.nodes.len(),
+            bracket: Bracket::Bar,
+            is_shared: true,
+        });
+        self.nodes.push(Node::new(
+            Kind::Fence(Bracket::Invisible, Facing::Opens),
+            end,
+        ));
     }
 
     /// A bar may open, close, end an evaluation or only separate.
@@ -144,6 +199,7 @@ impl Pairing {
         self.open.push(Open {
             position: self.nodes.len(),
             bracket,
+            is_shared: false,
         });
         self.nodes.push(node);
     }
@@ -151,7 +207,10 @@ impl Pairing {
     /// An invisible fence ends a brace around cases or around a system. It leaves other brackets open, since
     /// they may close on a later row.
     fn close_invisibly(&mut self, node: Node, following: &[Node]) {
-        let Some(Open { position, bracket }) = self.open.last().copied() else {
+        let Some(Open {
+            position, bracket, ..
+        }) = self.open.last().copied()
+        else {
             return;
         };
         let inner = &self.nodes[position + 1..];
@@ -195,7 +254,10 @@ impl Pairing {
 
     /// Gives up on the fences open from `depth` on. A bar is then a separator, and a bracket a fault.
     fn abandon(&mut self, depth: usize) {
-        for Open { position, bracket } in self.open.drain(depth..) {
+        for Open {
+            position, bracket, ..
+        } in self.open.drain(depth..)
+        {
             if !bracket.is_bar() && bracket != Bracket::Invisible {
                 self.nodes[position] = unpaired(&self.nodes[position], bracket, Facing::Opens);
             }
@@ -280,6 +342,10 @@ mod tests {
             ("||a||", "«‖a‖»"),
             (r"\big| a |b| \big|", "«|a«|b|»|»"),
             ("p(a|b)", "p«(a|b)»"),
+            (r"\langle a|B|c\rangle", "«⟨a|»B«|c⟩»"),
+            (r"|\langle a|b\rangle|", "«|«⟨a|»«|b⟩»|»"),
+            (r"|0\rangle\langle 0| + |+\rangle", "«|0⟩»«⟨0|»+«|+⟩»"),
+            (r"\langle |x| \rangle", "«⟨«|x|»⟩»"),
             (r"\left. f \right|_0^1", "«f|»"),
             (r"\left( a \right. \\ \left. + b \right)", "«(a+b)»"),
         ] {
@@ -291,7 +357,7 @@ mod tests {
     fn a_bracket_without_a_partner_is_a_fault() {
         assert_eq!(faults("(a"), [Fault::Unclosed(Bracket::Round)]);
         assert_eq!(faults("a]"), [Fault::ClosesNothing(Bracket::Square)]);
-        assert_eq!(faults(r"|a\rangle"), [Fault::BraKet(Facing::Closes)]);
+        assert_eq!(faults(r"a\rangle"), [Fault::BraKet(Facing::Closes)]);
         assert!(faults(r"\{a")[0].is_unbalanced_visible_bracket());
         assert!(!faults("{a")[0].is_unbalanced_visible_bracket());
     }

@@ -20,6 +20,8 @@ pub struct Node {
     pub span: Span,
     pub subscript: Option<Row>,
     pub superscript: Option<Row>,
+    /// Whether the subscript is set to the left of the superscript, as the indices of a tensor may be.
+    pub is_lower_first: bool,
     pub primes: u8,
 }
 
@@ -102,6 +104,7 @@ impl Node {
             span,
             subscript: None,
             superscript: None,
+            is_lower_first: false,
             primes: 0,
         }
     }

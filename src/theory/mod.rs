@@ -6,15 +6,19 @@ mod infer;
 mod lower;
 mod matrix;
 mod normalise;
+mod operator;
 mod probability;
+mod space;
 
 pub use infer::{Inferred, Known, Layout, Mismatch, Operands, SquareFor, infer};
 pub use lower::Lowering;
 pub use matrix::Outline;
 pub use normalise::normaliser;
+pub use operator::{Operators, Ordering, pauli_matrix, qubit_state};
 pub use probability::covariance;
+pub use space::{Chart, FieldEquations, Space, Unwritable, Writer, contracted};
 
-use crate::core::{Expr, Head};
+use crate::core::{Builtin, Expr, Head, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theory {
@@ -31,6 +35,14 @@ impl Theory {
                 Some(Theory::Matrix)
             }
             Head::Call(builtin) if builtin.native().is_none() => Some(Theory::Matrix),
+            Head::Call(Builtin::Conjugate)
+                if expr.args()[0]
+                    .head()
+                    .symbol()
+                    .is_some_and(Symbol::is_matrix) =>
+            {
+                Some(Theory::Matrix)
+            }
             Head::Matrix(_) => Some(Theory::Matrix),
             Head::Expectation | Head::Covariance | Head::Probability(..) => {
                 Some(Theory::Probability)

@@ -148,6 +148,9 @@ impl Differentiator<'_> {
                     vec![above, self.of(a)?, below, self.of(b)?],
                 ))
             }
+            (Builtin::ExponentialEntry, [row, column, entries @ ..]) => {
+                self.exponential(row, column, entries)
+            }
             (Builtin::Where, [witness, value]) => {
                 Some(Builtin::Where.of([witness.clone(), self.of(value)?]))
             }
@@ -160,6 +163,25 @@ impl Differentiator<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The derivative of `exp(A)` is the upper right block of the exponential of `[A, A′; 0, A]`.
+    fn exponential(&mut self, row: &Expr, column: &Expr, entries: &[Expr]) -> Option<Expr> {
+        let (size, slopes) = (entries.len().isqrt(), self.each(entries)?);
+        let zeros = vec![Expr::integer(0); size];
+        let upper = entries
+            .chunks(size)
+            .zip(slopes.chunks(size))
+            .flat_map(|(own, slope)| [own, slope].concat());
+        let lower = entries.chunks(size).flat_map(|own| [&zeros, own].concat());
+        let place = [row.clone(), column + Expr::integer(size as i64)];
+        Some(
+            Builtin::ExponentialEntry.of(place
+                .into_iter()
+                .chain(upper)
+                .chain(lower)
+                .collect::<Vec<_>>()),
+        )
     }
 
     fn chain_rule(&mut self, function: &Symbol, positions: &[u8], args: &[Expr]) -> Option<Expr> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Expr, Head};
-use crate::core::{Behaviour, IndexSet, Sort, Symbol};
+use crate::core::{Behaviour, IndexSet, Operation, Sort, Symbol};
 
 /// A smaller part is quicker to visit again than to remember.
 const LEAST_REMEMBERED_SIZE: u32 = 64;
@@ -142,10 +142,13 @@ impl Expr {
             && self.args()[1..].iter().any(|end| end.depends_on(symbol))
     }
 
-    /// Whether it is a derivative, in Leibniz's notation or with primes.
+    /// Whether it is a derivative, in any notation.
     pub fn is_derivative(&self) -> bool {
         match self.head() {
             Head::Apply(_, positions) => !positions.is_empty(),
+            Head::Operation(operation) => {
+                matches!(operation, Operation::Nabla(..) | Operation::Partial)
+            }
             head => *head == Head::Derivative,
         }
     }

@@ -17,6 +17,11 @@ impl Reader<'_> {
         }
         let parts = row.split(is_comma).map(|part| self.expression(part));
         let parts = parts.collect::<Read<Vec<_>>>()?;
+        if let [only] = parts.as_slice()
+            && let Some(mean) = self.mean_of_operator(only, node)
+        {
+            return Ok(mean);
+        }
         let is_real_vector =
             |part: &Expr| self.outline(part) != Outline::Scalar && !self.scope.is_complex(part);
         match parts.len() {

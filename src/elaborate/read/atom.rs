@@ -1,6 +1,6 @@
 //! Reads one node: brackets, fractions, roots and grids, and whatever the other files take on.
 
-use super::nodes::{Rest, bare, function_symbol, is_comma, round, take_if, whole_script};
+use super::nodes::{Rest, bare, function_symbol, round, take_if, whole_script};
 use super::{Reader, unexpected};
 use crate::core::{Accent, Builtin, Expr, Head, Spelling, Stem, Symbol};
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
@@ -12,7 +12,15 @@ const MOST_ENTRIES: usize = 2500;
 
 impl Reader<'_> {
     pub(super) fn atom(&mut self, node: &Node, rest: &mut Rest) -> Read {
-        for theory in [Self::chance_notation, Self::method_notation] {
+        for theory in [
+            Self::state,
+            Self::trace_of_commutator,
+            Self::operator_in_brackets,
+            Self::tensor,
+            Self::differential,
+            Self::chance_notation,
+            Self::method_notation,
+        ] {
             if let Some(value) = theory(self, node, rest)? {
                 return Ok(value);
             }
@@ -21,7 +29,7 @@ impl Reader<'_> {
             && !matches!(node.kind, Kind::Big(_))
             && self.usage.foreign.has_upper_index(node)
         {
-            return Err(Unread::at(node.span, Foreign::UpperIndex));
+            return Err(Unread::at(node.span, Foreign::Indices));
         }
         let value = match &node.kind {
             Kind::Letter { letter, .. } => return self.letter(*letter, node, rest),
@@ -33,16 +41,16 @@ impl Reader<'_> {
             }
             Kind::Group(open, _, row) => self.group(*open, row, node, rest)?,
             Kind::Number(numeral) => self.number(numeral, node, rest)?,
-            Kind::Unit(symbol) => self.marked_unit(symbol),
+            Kind::Unit(symbol) => self.unit(symbol),
             Kind::Cancelled(row) => {
                 // The next side may have the value at the arrow in its place.
                 self.guess_in_note();
                 self.expression(row)?
             }
             // The `physics` package writes the divergence with the command of this sign.
-            Kind::Operator(Operator::Divide) if self.is_note() => {
-                return Err(Unread::at(node.span, Foreign::VectorCalculus));
-            }
+            Kind::Operator(Operator::Divide) if self.is_note() => self
+                .field_derivative(node, rest)?
+                .ok_or_else(|| unexpected(node))?,
             Kind::Operator(Operator::Dot) | Kind::Period if rest.is_empty() && self.depth > 1 => {
                 return Err(Unread::at(node.span, NotUnderstood::Placeholder));
             }
@@ -106,14 +114,15 @@ impl Reader<'_> {
     }
 
     fn group(&mut self, open: Bracket, row: &Row, node: &Node, rest: Rest) -> Read {
-        let has_two_parts = row.iter().filter(|node| is_comma(node)).count() == 1;
+        if let Some(commutator) = self.commutator(node)? {
+            return Ok(commutator);
+        }
+        if let Some(tuple) = self.tuple(row, node, rest)? {
+            return Ok(tuple);
+        }
         match (open, &**row) {
             (Bracket::Angle, _) => return self.angled(row, node),
-            (Bracket::Square | Bracket::Curly, _)
-                if has_two_parts && self.may_have_commutators() =>
-            {
-                return Err(Unread::at(node.span, Foreign::Commutator));
-            }
+
             (Bracket::Round, _) if round(rest).is_some() && self.is_convolution(row) => {
                 return Err(Unread::at(node.span, Foreign::Convolution));
             }

@@ -7,7 +7,7 @@ use super::nodes::{
 };
 use crate::core::{Expr, Head, Purpose, Spelling, Symbol};
 use crate::elaborate::unread::{Cause, Malformed, NotUnderstood, Read, Unread};
-use crate::elaborate::{Definition, Foreign, Topic, conventions};
+use crate::elaborate::{Definition, Topic, conventions};
 use crate::notation::{Bracket, Kind, Node, plain_text};
 
 /// A higher derivative of an arbitrary function is left for the lowering to carry out.
@@ -46,10 +46,10 @@ impl<'a> Reader<'a> {
                 && node.letter().is_some()
                 && row.iter().any(is_comma)
                 && self.may_have_commutators();
-            if is_commutator {
-                return Err(Unread::at(brackets.span, Foreign::Commutator));
-            }
-            if !self.is_likely_call(node, *open, row) {
+            let is_nabla = |node: &Node| matches!(node.kind, Kind::Nabla);
+            let is_derivative =
+                row.first().is_some_and(is_nabla) || row.last().is_some_and(is_nabla);
+            if is_commutator || is_derivative || !self.is_likely_call(node, *open, row) {
                 return Ok(None);
             }
             if let Some(probability) = self.probability(node, &callee.symbol, rest)? {

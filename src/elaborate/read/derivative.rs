@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Reader;
 use super::nodes::{
     Rest, bracketed_superscript, is_differential, is_sign, leading_differential, term_length,
-    without_superscript,
+    whole_script, without_superscript,
 };
 use crate::core::{Comparator, Expr, Head, Symbol};
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
@@ -112,9 +112,28 @@ impl Reader<'_> {
             Some([inner]) if written.superscript.is_none() => inner,
             _ => written,
         };
+        if let Some(variable) = self.tensor(
+            &Node {
+                superscript: written
+                    .superscript
+                    .clone()
+                    .filter(|_| !may_have_order || whole_script(&written.superscript).is_none()),
+                ..written.clone()
+            },
+            &mut &[][..],
+        )? {
+            return Ok(By {
+                variable,
+                order: Expr::integer(
+                    whole_script(&written.superscript)
+                        .filter(|_| may_have_order)
+                        .unwrap_or(1),
+                ),
+            });
+        }
         if may_have_order && bracketed_superscript(written).is_none() {
             if self.is_note() && self.usage.foreign.has_upper_index(written) {
-                return Err(Unread::at(written.span, Foreign::UpperIndex));
+                return Err(Unread::at(written.span, Foreign::Indices));
             }
             return Ok(By {
                 order: self.order(written)?,
@@ -217,6 +236,17 @@ impl Reader<'_> {
         body: &Expr,
         variable: &Symbol,
     ) -> Read<()> {
+        if body
+            .free_symbols()
+            .iter()
+            .any(|symbol| self.scope.is_field(symbol) || self.is_unit_vector(symbol))
+        {
+            let is_coordinate =
+                conventions::bare_letter(variable).is_some_and(conventions::is_field_argument);
+            if is_coordinate {
+                return Ok(());
+            }
+        }
         let is_total = mark.letter().is_some();
         if let [lone] = operand
             && lone.letter().is_some()
@@ -265,6 +295,16 @@ impl Reader<'_> {
     /// `∇`, `∇ₓ` and `∂ₓ`.
     pub(super) fn nabla(&mut self, node: &Node, rest: &mut Rest) -> Read {
         let order = self.order(node)?;
+        let has_index = |script: &[Node]| {
+            script
+                .iter()
+                .filter_map(Node::letter)
+                .any(|letter| self.usage.tensors.short.contains(&letter))
+        };
+        // With an index, `∇` is a covariant derivative.
+        if self.sums_indices() && node.rows().any(|script| has_index(script)) {
+            return Err(Unread::at(node.span, Foreign::Indices));
+        }
         if let Some([variable]) = node.subscript.as_deref() {
             let variable = self.differential_variable(variable)?;
             return self.differentiated(node, &[], &[By { variable, order }], rest);
@@ -272,9 +312,8 @@ impl Reader<'_> {
         if matches!(node.kind, Kind::Partial) {
             return self.slashed_derivative(node, rest);
         }
-        let may_be_laplacian = self.is_note() && !order.is_one();
-        if may_be_laplacian || rest.first().is_some_and(Node::is_infix) {
-            return Err(Unread::at(node.span, Foreign::VectorCalculus));
+        if let Some(derivative) = self.field_derivative(node, rest)? {
+            return Ok(derivative);
         }
         let body = if self.is_note() {
             self.factor(rest)?
@@ -287,7 +326,7 @@ impl Reader<'_> {
         Ok(body.derivative(&Expr::symbol(&variable), order))
     }
 
-    fn gradient_variable(&self, body: &Expr) -> Option<Symbol> {
+    pub(super) fn gradient_variable(&self, body: &Expr) -> Option<Symbol> {
         let mut symbols = match body.parts() {
             (Head::Derivative, [_, variable, _]) => variable.free_symbols(),
             _ => body.free_symbols(),

@@ -9,7 +9,7 @@ use super::scripts::radians;
 use crate::core::{Builtin, Expr, Head, Purpose, Symbol};
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Logarithm, Reaching, Topic, conventions, prelude};
-use crate::notation::{Kind, Node, Operator};
+use crate::notation::{Bracket, Kind, Node, Operator};
 
 /// A function with all that is written on its name.
 struct Function<'a> {
@@ -287,6 +287,7 @@ impl Reader<'_> {
                     || self.scope.is_function(&function_symbol(next));
                 (is_function && round(after).is_some())
                     || (*is_upright && is_differential(next) && !after.is_empty())
+                    || self.starts_physical_factor(next, after)
             }
             Kind::Word(_)
             | Kind::Big(_)
@@ -294,6 +295,9 @@ impl Reader<'_> {
             | Kind::Text(_)
             | Kind::Partial
             | Kind::Nabla => true,
+            Kind::Group(_, Bracket::Angle, _) | Kind::Group(Bracket::Angle, ..) | Kind::Unit(_) => {
+                true
+            }
             Kind::Group(_, _, inner) => inner
                 .first()
                 .and_then(Node::word)

@@ -24,6 +24,10 @@ impl Reader<'_> {
         {
             return Ok(conventional);
         }
+        self.skip_field_arguments(node, rest);
+        if crate::elaborate::signs::axis_of(node).is_some_and(|axis| !"xyz".contains(axis)) {
+            self.ask_for_frame();
+        }
         if let Some(call) = self.call(node, rest)? {
             return Ok(call);
         }
@@ -80,6 +84,9 @@ impl Reader<'_> {
             Some(arguments) => arguments.iter().filter_map(Node::letter).collect(),
             None => self.usage.differentiated_by.clone(),
         };
+        if self.usage.space.has_nabla && !self.usage.calls.contains_key(function) {
+            letters.extend(['x', 'y', 'z'].map(Letter::plain));
+        }
         if letters.is_empty() {
             letters.insert(conventions::USUAL_VARIABLE);
         }
@@ -150,8 +157,9 @@ impl Reader<'_> {
     }
 
     fn mark(&mut self, inner: Letter, is_dot: bool, may_transpose: bool) -> Mark {
-        let is_function =
-            self.scope.is_function(&Symbol::written(inner)) || self.only_parameter(inner).is_some();
+        let is_function = self.scope.is_function(&Symbol::written(inner))
+            || self.only_parameter(inner).is_some()
+            || (is_dot && self.scope.is_field(&Symbol::written(inner)));
         // In Lagrangian mechanics, a velocity is a variable of its own.
         let is_velocity = is_dot
             && self

@@ -8,6 +8,7 @@ mod chance;
 mod condition;
 mod constant;
 mod derivative;
+mod differential;
 mod ellipsis;
 mod evaluation;
 pub(super) mod evidence;
@@ -24,14 +25,17 @@ mod probability;
 mod product;
 mod range;
 mod scripts;
+pub(super) mod state;
 mod sum;
+mod tensor;
 mod unit;
+mod vector;
 
 use self::nodes::{Rest, is_sign, take_if};
 use super::matrices::outline;
 use super::unread::{Malformed, NotUnderstood, Read, Unread};
 use super::{Definition, Foreign, Question, Reading, Scope, Source, Topic, Usage, World};
-use crate::core::{Builtin, Expr, Head, IndexSet, Letter, Symbol};
+use crate::core::{Builtin, Expr, Head, IndexSet, Letter, Operation, Symbol};
 use crate::notation::{Bracket, Kind, Node, Operator, span_of, walk};
 use crate::rational::Rational;
 use crate::theory::Outline;
@@ -54,6 +58,8 @@ pub struct Traits {
     /// Whether a unit is not in the table, and whether some number that could have a unit has none.
     pub has_unknown_units: bool,
     pub has_bare_number: bool,
+    /// Whether a state was taken to be arbitrary, though its label may name a particular one.
+    pub has_unknown_state: bool,
     /// The subscripts of expectations that name no distribution that could be used.
     pub mean_subscripts: IndexSet<String>,
     /// The power after which dots cut a series short, without its sign.
@@ -180,7 +186,12 @@ impl<'a> Reader<'a> {
 
     fn mentions_matrix(&self, expr: &Expr) -> bool {
         expr.any(|part| match part.head() {
-            Head::Symbol(symbol) | Head::Apply(symbol, _) => self.scope.matrix(symbol).is_some(),
+            Head::Symbol(symbol) | Head::Apply(symbol, _) => {
+                self.scope.matrix(symbol).is_some() || self.is_unit_vector(symbol)
+            }
+            Head::Operation(operation) => {
+                matches!(operation, Operation::Cross | Operation::Nabla(..))
+            }
             Head::Matrix(_) | Head::Call(Builtin::Transpose | Builtin::Identity) => true,
             _ => false,
         })
@@ -229,7 +240,11 @@ impl<'a> Reader<'a> {
                     continue;
                 }
             }
-            terms.push(Some(sign * self.term(&mut rest)?));
+            let whole = rest;
+            let term = self.term(&mut rest)?;
+            terms.push(Some(
+                sign * self.with_summation(term, &whole[..whole.len() - rest.len()])?,
+            ));
         }
         Ok(terms)
     }

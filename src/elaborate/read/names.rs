@@ -107,7 +107,9 @@ impl Reader<'_> {
                 .contains(letter);
                 !is_meaningful && !self.is_adjoint_mark(only, &Expr::symbol(&symbol))
             }
-            Kind::Operator(Operator::Star) => self.scope.sort(&symbol) != Sort::Complex,
+            Kind::Operator(Operator::Star) => {
+                self.scope.sort(&symbol) != Sort::Complex && !self.usage.foreign.is_quantum
+            }
             Kind::Group(Bracket::Round, _, inner) => {
                 base.letter() != Some(conventions::EULER) && self.is_count(inner)
             }

@@ -1,7 +1,7 @@
 //! What nodes look like, whatever the scope says.
 
 use crate::core::{Letter, Spelling, Stem, Symbol};
-use crate::elaborate::{conventions, prelude};
+use crate::elaborate::{conventions, prelude, units};
 use crate::notation::{Big, Bracket, Kind, Node, Operator, Row, any_node, plain_text};
 use crate::span::Span;
 
@@ -125,7 +125,19 @@ pub fn is_unit(nodes: Rest) -> bool {
     if after.first().is_some_and(|next| next.bracketed().is_some()) {
         return first.is_unit();
     }
+    // With nothing to act on, `d` is a day and `min` a minute.
+    let ends_term = after.first().is_none_or(Node::is_infix) && first.subscript.is_none();
     match &first.kind {
+        Kind::Letter {
+            letter: conventions::DIFFERENTIAL,
+            is_upright: true,
+        } => {
+            ends_term
+                && after
+                    .first()
+                    .is_none_or(|next| next.operator() != Some(Operator::Slash))
+        }
+        Kind::Word(word) if ends_term && units::named(word).is_some() => true,
         Kind::Letter {
             letter,
             is_upright: true,

@@ -3,12 +3,11 @@
 use super::nodes::{Rest, is_sign, take_if};
 use super::{Reader, unexpected, within_size};
 use crate::core::{Builtin, Expr, Head, Symbol};
-use crate::elaborate::matrices::outline;
+
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Foreign, Topic, conventions, units};
 use crate::notation::{Kind, Node, Operator, plain_text};
 use crate::rational::Rational;
-use crate::theory::{Layout, Outline};
 
 /// The most operators and functions inside one another.
 const MOST_DEPTH: usize = 400;
@@ -43,24 +42,43 @@ impl Reader<'_> {
                 continue;
             }
             let last = factors.last().and_then(Option::as_ref);
+            let is_vector_sign = operator.is_some_and(Operator::is_product);
+            let so_far =
+                Expr::product(factors.iter().flatten().filter(|_| is_vector_sign).cloned());
             let factor = match operator {
                 None => self.juxtaposed(last, rest)?,
+                // The `physics` package writes the divergence with the command of this sign.
                 Some(Operator::Divide)
                     if self.is_note() && rest[0].letter().is_some_and(conventions::is_bold) =>
                 {
-                    return Err(Unread::at(first.span, Foreign::VectorCalculus));
+                    self.field_derivative(first, rest)?
+                        .ok_or_else(|| unexpected(first))?
                 }
                 Some(Operator::Slash | Operator::Divide) => self
                     .divisor(first, last.is_some_and(units::has_unit), rest)?
                     .powi(-1),
-                Some(Operator::Cross) => self.crossed(&factors, first, rest)?,
+                Some(Operator::Cross) if let Some(product) = self.cross_product(&so_far, rest) => {
+                    factors = vec![Some(sign * product)];
+                    continue;
+                }
+                Some(Operator::Cross) => self.crossed(rest)?,
                 Some(Operator::Star) => self.starred(last, first, rest)?,
-                Some(Operator::Dot) if !last.is_some_and(|last| self.mentions_matrix(last)) => {
+                Some(Operator::Dot)
+                    if !last.is_some_and(|last| self.mentions_matrix(last))
+                        && !self.is_spatial_vector(&so_far) =>
+                {
                     self.factor(rest)?
                 }
                 Some(operator) => {
                     let left = self.fill_dots(Head::Mul, std::mem::take(&mut factors), whole)?;
-                    let right = sign * self.run(rest)?;
+                    let mut right = sign * self.run(rest)?;
+                    // In `a · b × c` the cross product comes first.
+                    if let Some((cross, mut after)) = rest.split_first()
+                        && (operator, cross.operator()) == (Operator::Dot, Some(Operator::Cross))
+                        && let Some(product) = self.cross_product(&right, &mut after)
+                    {
+                        (right, *rest) = (product, after);
+                    }
                     factors.push(Some(
                         binary(operator, left, right).ok_or_else(|| unexpected(first))?,
                     ));
@@ -91,51 +109,26 @@ impl Reader<'_> {
         self.factor(rest)
     }
 
-    /// In `.deriv` text, upright letters are names, though a step that fails with them may have meant units.
+    /// Unless `.deriv` text assumes units, its upright letters are names, though a step that fails with them may have meant units.
     fn units_after_number(&mut self, rest: &mut Rest) -> Read<Option<Expr>> {
+        if self.is_at_si_unit(rest) {
+            return self.units(rest).map(Some);
+        }
         if !self.is_at_unit(rest) {
             return Ok(None);
         }
-        if self.is_note() {
+        if self.is_note() || rest[0].is_unit() {
             return self.units(rest).map(Some);
         }
         self.traits.may_have_units |= rest[0].is_upright() || rest[0].word().is_some();
         Ok(None)
     }
 
-    /// What follows `×`, which is no ordinary product between vectors.
-    fn crossed(&mut self, factors: &Factors, cross: &Node, rest: &mut Rest) -> Read {
-        let left = Expr::product(factors.iter().flatten().cloned());
-        let mut after = *rest;
-        if self.is_vector(&left)
-            && self
-                .run(&mut after)
-                .is_ok_and(|right| self.is_vector(&right))
-        {
-            return Err(Unread::at(cross.span, Foreign::CrossProduct));
-        }
+    /// What follows a `×` that is no cross product.
+    fn crossed(&mut self, rest: &mut Rest) -> Read {
         let factor = self.factor(rest)?;
         self.traits.is_guessed |= self.mentions_matrix(&factor);
         Ok(factor)
-    }
-
-    /// In a note, a bold capital may be a field and a hatted letter a unit vector.
-    fn is_vector(&self, expr: &Expr) -> bool {
-        let layout = |part: &Expr| {
-            let symbol = part.head().symbol()?;
-            let is_marked = |letter| conventions::is_bold(letter) || conventions::is_hatted(letter);
-            match self.scope.matrix(symbol) {
-                Some(known) if known.shape.is_some() || !self.is_note() => Some(known.layout),
-                _ => (self.is_note() && conventions::letter_of(symbol).is_some_and(is_marked))
-                    .then_some(Layout::Vector),
-            }
-        };
-        let is_written_row = |factor: &Expr| {
-            matches!(factor.head(), Head::Matrix(_)) && outline(factor, &layout) == Outline::Row
-        };
-        let mut outlines = expr.factors().iter().map(|factor| outline(factor, &layout));
-        outlines.rfind(|own| *own != Outline::Scalar) == Some(Outline::Column)
-            || (self.is_note() && expr.factors().iter().any(is_written_row))
     }
 
     /// What follows `*`, which in a note is a convolution between functions.
@@ -160,7 +153,7 @@ impl Reader<'_> {
     }
 
     /// Factors side by side, up to the next operator.
-    fn run(&mut self, rest: &mut Rest) -> Read {
+    pub(super) fn run(&mut self, rest: &mut Rest) -> Read {
         let mut factors = vec![self.factor(rest)?];
         while rest.first().is_some_and(|next| !next.is_infix()) {
             factors.push(self.juxtaposed(factors.last(), rest)?);
@@ -201,6 +194,9 @@ impl Reader<'_> {
 
     /// Reads one operand with its scripts, arguments and postfix signs.
     pub(super) fn factor(&mut self, rest: &mut Rest) -> Read {
+        if self.is_at_si_unit(rest) {
+            return self.units(rest);
+        }
         let node = rest
             .split_off_first()
             .ok_or_else(|| Unread::nowhere(Malformed::MissingOperand))?;

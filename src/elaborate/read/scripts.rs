@@ -59,7 +59,7 @@ impl Reader<'_> {
             return Ok(value);
         };
         if self.is_note() && self.usage.foreign.has_upper_index(node) {
-            return Err(Unread::at(node.span, Foreign::UpperIndex));
+            return Err(Unread::at(node.span, Foreign::Indices));
         }
         Ok(match &**script {
             mark if self.transposes(mark, &value) => value.then(Builtin::Transpose),
@@ -78,6 +78,15 @@ impl Reader<'_> {
             [mark] if mark.operator() == Some(Operator::Star) => {
                 self.guess_in_note();
                 value.then(Builtin::Conjugate)
+            }
+            [mark, power @ ..]
+                if mark.operator() == Some(Operator::Dagger) && !power.is_empty() =>
+            {
+                self.guess_in_note();
+                value
+                    .then(Builtin::Conjugate)
+                    .then(Builtin::Transpose)
+                    .pow(&self.expression(power)?)
             }
             [mark] if self.is_adjoint_mark(mark, &value) => {
                 self.guess_in_note();

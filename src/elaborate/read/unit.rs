@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::nodes::{Rest, function_symbol, is_unit};
-use crate::core::{Expr, Stem, Symbol};
+use crate::core::Expr;
 use crate::elaborate::unread::Read;
 use crate::elaborate::{conventions, units};
 use crate::notation::{Kind, Node, Operator};
@@ -16,58 +16,72 @@ impl Reader<'_> {
         is_unit(rest) && (rest[0].is_unit() || !is_name(&rest[0]))
     }
 
+    /// Once SI units are assumed, the upright symbol of one is that unit wherever it stands.
+    pub(super) fn is_at_si_unit(&self, rest: Rest) -> bool {
+        if !self.scope.settings.has_si_units {
+            return false;
+        }
+        let nodes = match rest {
+            // Brackets after a unit are a factor.
+            [only, next, ..] if next.bracketed().is_some() => std::slice::from_ref(only),
+            _ => rest,
+        };
+        let Some((names, _)) = is_unit(nodes).then(|| names(nodes)) else {
+            return false;
+        };
+        let is_italic_name =
+            !rest[0].is_upright() && rest[0].letter().is_some_and(|letter| self.is_taken(letter));
+
+        !is_italic_name && rest[0].subscript.is_none() && units::are_known(&names)
+    }
+
     /// Takes a run such as `kg m/s²`, in which a slash divides by all that follows it.
     pub(super) fn units(&mut self, rest: &mut Rest) -> Read {
         let (mut factors, mut is_divided) = (Vec::new(), false);
         loop {
             let operator = rest.first().and_then(Node::operator);
             let joins = matches!(operator, Some(Operator::Slash | Operator::Dot));
-            let mut after = &rest[usize::from(joins)..];
-            if !is_unit(after) {
+            let after = &rest[usize::from(joins)..];
+            if !is_unit(after) && !self.is_at_si_unit(after) {
                 return Ok(Expr::product(factors));
             }
             is_divided |= operator == Some(Operator::Slash);
-            let mut names = String::new();
-            if after[0].letter() == Some(conventions::MICRO) {
-                names.push(conventions::MICRO.glyph);
-                after = &after[1..];
+            let (names, length) = names(after);
+            let node = &after[length - 1];
+            *rest = &after[length..];
+            let mut powers = units::powers(&names).peekable();
+            while let Some((name, power)) = powers.next() {
+                let unit = self.unit(name);
+                let unit = if powers.peek().is_none() {
+                    self.raised(unit, node)?
+                } else {
+                    unit
+                };
+                factors.push(unit.powi(if is_divided { -power.abs() } else { power }));
             }
-            let node = &after[0];
-            match &node.kind {
-                Kind::Word(text) | Kind::Text(text) | Kind::Unit(text) => names += text.trim(),
-                _ => names.extend(node.letter().map(|letter| letter.glyph)),
-            }
-            *rest = &after[1..];
-            for (number, quotient) in names.split('/').enumerate() {
-                is_divided |= number > 0;
-                let mut own: Vec<Expr> = quotient
-                    .split([' ', '·'])
-                    .filter(|name| !name.is_empty())
-                    .map(|name| self.unit(name))
-                    .collect();
-                if names.ends_with(quotient)
-                    && let Some(last) = own.pop()
-                {
-                    own.push(self.raised(last, node)?);
-                }
-                factors.push(Expr::product(own).powi(if is_divided { -1 } else { 1 }));
-            }
+            is_divided |= names.contains('/');
         }
     }
 
-    /// What the author marks as a unit is one wherever it stands. In `.deriv` text it is a name, as other units are.
-    pub(super) fn marked_unit(&mut self, symbol: &str) -> Expr {
-        if self.is_note() {
-            return self.unit(symbol);
-        }
-        self.traits.may_have_units = true;
-        Expr::symbol(&Symbol::written(Stem::Word(symbol.into())))
-    }
-
-    fn unit(&mut self, name: &str) -> Expr {
+    pub(super) fn unit(&mut self, name: &str) -> Expr {
         units::named(name).unwrap_or_else(|| {
             self.traits.has_unknown_units = true;
             units::unknown(name)
         })
     }
+}
+
+/// The text of the units that the nodes start with, and how many nodes that takes.
+fn names(nodes: Rest) -> (String, usize) {
+    let is_prefixed_ohm = matches!(nodes, [prefix, ohm, ..] if prefix.is_upright() && ohm.letter() == Some(conventions::OHM) && prefix.span.end >= ohm.span.start);
+    let length = 1 + usize::from(nodes[0].letter() == Some(conventions::MICRO) || is_prefixed_ohm);
+    let text = |node: &Node| match &node.kind {
+        Kind::Word(text) | Kind::Text(text) | Kind::Unit(text) => text.trim().to_owned(),
+        _ => node
+            .letter()
+            .map(|letter| letter.glyph)
+            .into_iter()
+            .collect(),
+    };
+    (nodes[..length].iter().map(text).collect(), length)
 }

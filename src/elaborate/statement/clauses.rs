@@ -70,6 +70,7 @@ impl Declarer<'_> {
         for symbol in subjects(clause) {
             self.assume(Proposition::Own(symbol));
         }
+        self.declare_operators(clause)?;
         if let Some(trend) = self.trend(clause)? {
             self.assume(Proposition::Tends(trend));
             return Ok(());
@@ -99,7 +100,10 @@ impl Declarer<'_> {
 
     /// The limit that a clause such as `x → 0` names.
     pub fn trend(&mut self, clause: &[Node]) -> Read<Option<Trend>> {
-        self.read(|reader| reader.trend(clause))
+        match self.smallness(clause)? {
+            None => self.read(|reader| reader.trend(clause)),
+            trend => Ok(trend),
+        }
     }
 
     /// The variable, and the sum or integral of its density over its own symbol.

@@ -3,6 +3,7 @@
 use super::Declarer;
 use crate::core::{Expr, Head, Symbol};
 use crate::elaborate::read::nodes::{function_symbol, mentions, whole_script, without_superscript};
+use crate::elaborate::read::state::ket_label;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Definition, Proposition, Reader, Topic, Usage, conventions};
 use crate::notation::{Node, Relation, span_of};
@@ -29,7 +30,12 @@ fn definition(reader: &mut Reader, usage: &Usage, equation: &[Node]) -> Read<Def
     let sign = sign.ok_or_else(|| Unread::at(span_of(equation), Malformed::NotADefinition))?;
     let body = &equation[sign + 1..];
     let head = head(reader, usage, &equation[..sign], body)?;
-    let parameters: Vec<Symbol> = head.args().iter().flat_map(Expr::free_symbols).collect();
+    let parameters: Vec<Symbol> = head
+        .args()
+        .iter()
+        .filter(|parameter| parameter.operation().is_none())
+        .flat_map(Expr::free_symbols)
+        .collect();
     let value = reader.binding(&parameters, |reader| reader.side(body))?;
     if reader.traits.has_branches {
         return Err(Unread::at(span_of(body), NotUnderstood::TwoValues));
@@ -47,6 +53,18 @@ fn definition(reader: &mut Reader, usage: &Usage, equation: &[Node]) -> Read<Def
 
 fn head(reader: &mut Reader, usage: &Usage, head: &[Node], body: &[Node]) -> Read {
     let malformed = || Unread::at(span_of(head), Malformed::NotADefinition);
+    if let [only] = head {
+        if let Some(label) = ket_label(only) {
+            let (symbol, arguments) = reader.ket_name(label, only)?;
+            return arguments
+                .is_empty()
+                .then(|| Expr::symbol(&symbol))
+                .ok_or_else(malformed);
+        }
+        if let Some(tensor) = reader.tensor_head(only)? {
+            return Ok(tensor);
+        }
+    }
     let (name, written) = match head {
         [name] => (name, None),
         [name, brackets] if brackets.is_bare() => {

@@ -4,13 +4,14 @@ mod chance;
 mod clauses;
 mod define;
 mod membership;
+mod physics;
 mod special;
 
 use pest::Parser;
 use pest::iterators::Pair;
 
 use super::unread::{Malformed, Read, Unread};
-use super::{Proposition, Reader, Reading, Scope, Source, Traits, Usage, World};
+use super::{Proposition, Reader, Reading, Scope, Source, Traits, Usage, World, units};
 use crate::core::{Comparator, Expr, IndexSet, Properties, Sort, Symbol};
 use crate::notation::{Kind, Node, Notation};
 use crate::span::Span;
@@ -50,12 +51,12 @@ pub fn formulas_of(statement: &str, notation: &dyn Notation) -> Option<(Keyword,
         .into_inner()
         .flatten()
         .filter(|pair| matches!(pair.as_rule(), Rule::subjects | Rule::formulas));
-    let rows: Vec<Vec<Node>> = parts.map(|pair| nodes(&pair, notation)).collect();
+    let rows: Vec<Vec<Node>> = parts.map(|pair| nodes(&pair, notation, false)).collect();
     Some((keyword, rows.join(&Node::new(Kind::Comma, Span::default()))))
 }
 
 /// The nodes of one part of a statement, without layout and closing punctuation.
-fn nodes(part: &Pair<Rule>, notation: &dyn Notation) -> Vec<Node> {
+fn nodes(part: &Pair<Rule>, notation: &dyn Notation, has_units: bool) -> Vec<Node> {
     // Blanks stand for what comes before, and signs for words of their length, so spans need no shifting.
     let text = " ".repeat(part.as_span().start())
         + &part
@@ -64,6 +65,9 @@ fn nodes(part: &Pair<Rule>, notation: &dyn Notation) -> Vec<Node> {
             .replace(" or ", " ∨");
     let mut nodes = notation.parse(&text).to_vec();
     nodes.retain(|node| !node.is_layout());
+    if has_units {
+        units::mark(&mut nodes);
+    }
     let is_closing = |node: &mut Node| {
         matches!(
             node.kind,
@@ -102,7 +106,7 @@ impl<'a> Declarer<'a> {
         let outcome = match parsed {
             Some(definition) if definition.as_rule() == Rule::definition => definition
                 .into_inner()
-                .try_for_each(|formula| self.define(&nodes(&formula, self.notation)))
+                .try_for_each(|formula| self.define(&self.nodes(&formula)))
                 .map(|()| Keyword::Let),
             Some(assumption) => self.assumption(assumption).map(|()| Keyword::Assume),
             None => Err(Unread::nowhere(Malformed::NoKeyword)),
@@ -110,15 +114,24 @@ impl<'a> Declarer<'a> {
         outcome.map_err(|unread| unread.within(Span::new(0, statement.len())))
     }
 
+    fn nodes(&self, part: &Pair<Rule>) -> Vec<Node> {
+        nodes(part, self.notation, self.scope.settings.has_si_units)
+    }
+
     fn assumption(&mut self, assumption: Pair<Rule>) -> Read<()> {
         let mut says_something = false;
         for part in assumption.into_inner() {
+            if part.as_rule() == Rule::setting {
+                says_something = true;
+                self.setting(part);
+                continue;
+            }
             if part.as_rule() == Rule::description {
                 says_something = true;
                 self.description(part)?;
                 continue;
             }
-            let row = nodes(&part, self.notation);
+            let row = self.nodes(&part);
             let clauses: Vec<&[Node]> = row
                 .split(clauses::parts_clauses)
                 .filter(|clause| !clause.is_empty())
@@ -139,7 +152,7 @@ impl<'a> Declarer<'a> {
         let (Some(before), Some(predicate)) = (parts.next(), parts.next()) else {
             return Ok(());
         };
-        let row = nodes(&before, self.notation);
+        let row = self.nodes(&before);
         let clauses: Vec<&[Node]> = row.split(clauses::parts_clauses).collect();
         let is_subject = |clause: &[Node]| matches!(clause, [only] if only.letter().is_some() || only.word().is_some());
         let (conditions, subjects) = clauses.split_at(
@@ -207,11 +220,12 @@ impl<'a> Declarer<'a> {
                 Rule::invertible => Proposition::Has(symbol, Properties::INVERTIBLE),
                 Rule::orthogonal => Proposition::Has(symbol, Properties::ORTHOGONAL),
                 Rule::diagonal => Proposition::Has(symbol, Properties::DIAGONAL),
-                _ => {
-                    return Err(Unread::nowhere(Malformed::UnknownProperty(
-                        word.as_str().into(),
-                    )));
-                }
+                Rule::antisymmetric => Proposition::Has(symbol, Properties::ANTISYMMETRIC),
+                Rule::hermitian => Proposition::Has(symbol, Properties::HERMITIAN),
+                Rule::unitary => Proposition::Has(symbol, Properties::UNITARY),
+                _ => physics::described(symbol, word).ok_or_else(|| {
+                    Unread::nowhere(Malformed::UnknownProperty(word.as_str().into()))
+                })?,
             });
         }
         Ok(())

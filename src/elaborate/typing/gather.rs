@@ -18,7 +18,13 @@ impl Gathered {
         let mut position = 0;
         while let Some(symbol) = gathered.symbols.get_index(position) {
             position += 1;
-            let Some(declaration) = scope.get(symbol) else {
+            let symbol = symbol.clone();
+            if scope.is_field(&symbol) {
+                gathered
+                    .symbols
+                    .extend(scope.with_wholes(vec![symbol.clone()]));
+            }
+            let Some(declaration) = scope.get(&symbol) else {
                 continue;
             };
             gathered.sources.extend(&declaration.sources);

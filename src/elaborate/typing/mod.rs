@@ -2,22 +2,28 @@
 //!
 //! The result has numbered symbols in place of the written ones, so no later stage can see a spelling.
 
+mod components;
 mod counts;
 mod dependence;
 mod entries;
 mod gather;
 mod number;
+mod operators;
 mod randomness;
+mod space;
 
 pub(super) use randomness::is_joint_law_known;
 
 use self::gather::Gathered;
-use super::{Blanket, Foreign, Matrices, Scope, Source, Usage, World};
-use crate::core::{
-    Builtin, Domain, Expr, Head, IndexMap, IndexSet, Legend, Premises, Properties, Shape, Symbol,
-    Trend,
+use super::{
+    Blanket, Doubt, Foreign, Matrices, Proposition, Reading, Scope, Source, Usage, World,
+    differentials,
 };
-use crate::theory::{self, Inferred, Mismatch};
+use crate::core::{
+    Builtin, Domain, Expr, Goal, Head, IndexMap, IndexSet, Legend, Operation, Premises, Properties,
+    Shape, Symbol, Trend,
+};
+use crate::theory::{self, Inferred, Mismatch, Unwritable};
 
 /// A factor of at most this many parts is a matrix with its transposes and inverses.
 const LARGEST_MARKED_MATRIX: u32 = 5;
@@ -28,6 +34,8 @@ pub struct Typing<'a> {
     pub usage: &'a Usage,
     pub matrices: &'a Matrices,
     pub world: World,
+    pub reading: &'a Reading,
+    pub goal: &'a Goal,
 }
 
 pub struct Typed {
@@ -41,30 +49,109 @@ pub struct Typed {
     pub sources: IndexSet<Source>,
     /// Whether an assumed independence is missing from the premises, so that a failure proves nothing.
     pub lacks_independence: bool,
+    pub doubt: Option<Doubt>,
+    /// Whether vectors or tensors were written out by their components.
+    pub has_components: bool,
+}
+
+/// A step without the notation of physics.
+struct Explicit {
+    sides: [Expr; 2],
+    /// They replace the conditions that bore on the step as it was written.
+    conditions: Vec<Expr>,
+    assumed: Vec<Proposition>,
+    doubt: Option<Doubt>,
+    has_components: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Untypable {
     Shapes(Mismatch),
     Foreign(Foreign),
+    Space(Unwritable),
     /// The assumptions leave open how the random variables depend on each other.
     JointDistribution,
 }
 
 impl Typing<'_> {
     /// The symbols that `legend` already knows keep their numbers.
-    pub fn typed(&self, sides: [Expr; 2], legend: Legend) -> Result<Typed, Untypable> {
-        let mut sides = dependence::changed_variables(sides);
+    pub fn typed(
+        &self,
+        sides: [Expr; 2],
+        legend: Legend,
+        is_in_limit: bool,
+    ) -> Result<Typed, Untypable> {
+        let sides = self.without_differentials(dependence::changed_variables(sides))?;
+        let written = Gathered::from(self.scope, &sides);
+        let conditions: Vec<Expr> = written.conditions.iter().cloned().collect();
+        let explicit = match self.in_space(&sides, &conditions)? {
+            None => self.with_operators(&sides, &conditions)?,
+            in_space => in_space,
+        };
+        let Some(explicit) = explicit else {
+            return self.numbered(sides, written, legend, is_in_limit);
+        };
+        let mut scope = self.scope.clone();
+        explicit
+            .assumed
+            .into_iter()
+            .for_each(|proposition| scope.assume(&proposition.by(Source::Convention)));
+        let mut gathered = Gathered::from(
+            &scope,
+            &[explicit.sides.as_slice(), &explicit.conditions].concat(),
+        );
+        gathered.conditions.retain(|condition| {
+            !written.conditions.contains(condition) && !condition.has_operation(|_| true)
+        });
+        gathered.conditions.extend(explicit.conditions);
+        gathered
+            .sources
+            .extend(written.sources.iter().chain(&scope.settings.sources));
+        let typed = Typing {
+            scope: &scope,
+            ..*self
+        }
+        .numbered(explicit.sides, gathered, legend, is_in_limit)?;
+        Ok(Typed {
+            doubt: explicit.doubt,
+            has_components: explicit.has_components,
+            ..typed
+        })
+    }
+
+    fn without_differentials(&self, sides: [Expr; 2]) -> Result<[Expr; 2], Untypable> {
+        if !sides
+            .iter()
+            .any(|side| side.has_operation(|operation| operation == Operation::Differential))
+        {
+            return Ok(sides);
+        }
+        let is_matrix = |symbol: &Symbol| self.matrices.known(symbol, self.scope).is_some();
+        differentials::written_out(
+            &sides,
+            &|symbol| self.usage.foreign.changes(symbol),
+            &is_matrix,
+        )
+        .map_err(Untypable::Foreign)
+    }
+
+    fn numbered(
+        &self,
+        mut sides: [Expr; 2],
+        gathered: Gathered,
+        legend: Legend,
+        is_in_limit: bool,
+    ) -> Result<Typed, Untypable> {
+        if sides
+            .iter()
+            .chain(&gathered.conditions)
+            .any(|expr| expr.has_operation(|_| true))
+        {
+            return Err(Untypable::Foreign(Foreign::Operators));
+        }
         if self.world == World::Open {
-            let is_open = |symbol: &Symbol| {
-                !self.scope.is_own(symbol) && self.matrices.known(symbol, self.scope).is_none()
-            };
-            if self.usage.foreign.has_operator_products(&sides, &is_open) {
-                return Err(Untypable::Foreign(Foreign::Operators));
-            }
             sides = dependence::with_dependence(sides);
         }
-        let gathered = Gathered::from(self.scope, &sides);
         let randomness = randomness::groups(self, &sides, &gathered)?;
         let mut inferred = self.shapes(&sides, &gathered).map_err(Untypable::Shapes)?;
         // `b b† = b† b + 1` fits no vector, and is not about numbers either.
@@ -88,7 +175,7 @@ impl Typing<'_> {
         };
 
         let typed_sides = inferred.sides.each_ref().map(|side| numbering.expr(side));
-        let has_remainder = sides.iter().any(|side| side.any(Expr::is_order));
+        let has_remainder = is_in_limit || sides.iter().any(|side| side.any(Expr::is_order));
         let trend = self
             .scope
             .trend
@@ -111,6 +198,8 @@ impl Typing<'_> {
             legend: numbering.legend,
             sources: gathered.sources,
             lacks_independence: randomness.lacks_independence,
+            doubt: None,
+            has_components: false,
         })
     }
 

@@ -34,6 +34,7 @@ impl Style for Latex {
             Stem::Letter(letter) => self.letter(*letter),
             Stem::Word(word) => format!(r"\mathrm{{{word}}}"),
             Stem::Phrase(words) => self.prose(words),
+            Stem::Ket(label) => format!(r"|{}\rangle", self.prose(label)),
         };
         text += &"'".repeat(spelling.primes.into());
         text.extend(

@@ -180,7 +180,20 @@ fn push_script<'a>(nodes: &mut Vec<Node>, pair: &Pair<'a>, rest: &mut Rest<'_, '
         whole = whole.join(place.push(&inner, command));
         content
     });
+    if let Some(base) = nodes.last_mut().filter(|_| script == Script::Upper) {
+        let follows_empty_base =
+            base.subscript.is_some() && pair.get_input()[..whole.start].trim_end().ends_with("{}");
+        base.is_lower_first = follows_empty_base || starts_with_space(pair.as_str());
+    }
     attach(nodes, script, content.map(paired), whole);
+}
+
+/// Whether a script is moved to the right, as in `^{\ \nu}`.
+fn starts_with_space(script: &str) -> bool {
+    let content = script.trim_start_matches(['^', '{', ' ']);
+    [r"\ ", r"\,", r"\;", r"\:", "~", r"\phantom", r"\hphantom"]
+        .iter()
+        .any(|space| content.starts_with(space))
 }
 
 fn push_symbol(nodes: &mut Vec<Node>, text: &str, whole: Span) {

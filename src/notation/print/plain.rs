@@ -22,6 +22,7 @@ impl Style for Plain {
         match &spelling.stem {
             Stem::Letter(letter) => text += &letter_text(*letter),
             Stem::Word(words) | Stem::Phrase(words) => text += words,
+            Stem::Ket(label) => text += &format!("|{label}⟩"),
         }
         text += &"'".repeat(spelling.primes.into());
         text.extend(

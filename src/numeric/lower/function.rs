@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::Lowerer;
 use crate::core::{
-    Builtin, Comparator, Domain, Expr, Head, NoValue, Purpose, Symbol, Unsupported, Work,
+    Builtin, Comparator, Domain, Expr, Head, NoValue, Purpose, Sort, Symbol, Unsupported, Work,
     differentiate, fingerprint,
 };
 use crate::numeric::{Evaluated, Tensor};
@@ -41,6 +41,11 @@ impl Lowerer<'_> {
         let models = Tensor::from_fn(rows, columns, |row, column| {
             let key = (function, row, column);
             match self.premises.domain {
+                _ if function.sort() == Sort::Complex => {
+                    let [real, imaginary] =
+                        [false, true].map(|part| self.signed_model((key, part), &variables));
+                    real + Expr::leaf(Head::I) * imaginary
+                }
                 Domain::Any => self.signed_model(key, &variables),
                 _ => self.positive_model(key, &variables),
             }

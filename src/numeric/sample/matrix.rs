@@ -8,8 +8,9 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::Style;
-use crate::core::{Expr, Properties};
-use crate::numeric::{Evaluated, Tensor};
+use crate::core::{Expr, NoValue, Properties};
+use crate::numeric::{Evaluated, Tensor, Value};
+use crate::rational::Rational;
 
 /// Unremarkable entries are odd binary fractions of about 1.
 const NUMERATORS: Range<i64> = 40..220;
@@ -31,8 +32,77 @@ pub(super) struct MatrixChoice<'a> {
 }
 
 impl MatrixChoice<'_> {
-    pub(super) fn matrix(&mut self) -> Evaluated<Tensor> {
+    /// The entries by rows.
+    pub(super) fn entries(&mut self) -> Evaluated<Vec<Value>> {
+        let numbers = |matrix: Tensor| -> Evaluated<Vec<Rational>> {
+            matrix
+                .entries
+                .iter()
+                .map(|entry| entry.as_number().cloned().ok_or(NoValue::Imprecise))
+                .collect()
+        };
+        let has_real_property = self.properties.is_symmetric
+            || self.properties.is_orthogonal
+            || self.properties.is_antisymmetric;
+        if !self.properties.is_complex() || has_real_property {
+            self.properties.is_orthogonal |= self.properties.is_unitary;
+            self.properties.is_symmetric |= self.properties.is_hermitian;
+            return Ok(numbers(self.matrix()?)?
+                .into_iter()
+                .map(Value::Exact)
+                .collect());
+        }
+        let [real, imaginary] = self.complex_matrix()?.map(numbers);
+        Ok(real?
+            .into_iter()
+            .zip(imaginary?)
+            .map(|(real, imaginary)| Value::Complex(real, imaginary))
+            .collect())
+    }
+
+    /// The real and the imaginary part of `U D V`, for unitary `U` and `V`. A hermitian one has `V = U†`.
+    fn complex_matrix(&mut self) -> Evaluated<[Tensor; 2]> {
+        let left = self.unitary()?;
+        if !self.properties.is_hermitian {
+            return Ok(left);
+        }
+        self.properties.is_orthogonal = self.properties.is_unitary;
+        let diagonal: Vec<Expr> = (0..self.size).map(|place| self.pivot(place)).collect();
+        let diagonal = Tensor::from_diagonal(&diagonal);
+        let [real, imaginary] = left.each_ref().map(Tensor::transposed);
+        let adjoint = [real, imaginary.scaled(&Expr::integer(-1))];
+        complex_product(
+            &[left[0].times(&diagonal)?, left[1].times(&diagonal)?],
+            &adjoint,
+        )
+    }
+
+    /// Phases between two rotations. They are the points of the unit circle with rational parts.
+    fn unitary(&mut self) -> Evaluated<[Tensor; 2]> {
+        let slopes: Vec<Expr> = (0..self.size).map(|_| self.entry()).collect();
+        let part = |top: &dyn Fn(&Expr) -> Expr| {
+            let entries = slopes
+                .iter()
+                .map(|slope| top(slope) / (Expr::integer(1) + slope.powi(2)));
+            Tensor::from_diagonal(&entries.collect::<Vec<_>>())
+        };
+        let phases = [
+            part(&|slope| Expr::integer(1) - slope.powi(2)),
+            part(&|slope| Expr::integer(2) * slope),
+        ];
+        let (left, right) = (self.rotation()?, self.rotation()?);
+        let [real, imaginary] = phases.map(|part| left.times(&part)?.times(&right));
+        Ok([real?, imaginary?])
+    }
+
+    fn matrix(&mut self) -> Evaluated<Tensor> {
         let properties = self.properties;
+        if properties.is_antisymmetric {
+            let triangle = self.unit_triangle();
+            return Tensor::zip(&[triangle.transposed(), triangle], |pair| {
+                &pair[0] - &pair[1]
+            });
+        }
         let diagonal: Vec<Expr> = (0..self.size).map(|place| self.pivot(place)).collect();
         let diagonal = Tensor::from_diagonal(&diagonal);
         if properties.is_diagonal || self.style == Style::Uniform {
@@ -55,7 +125,7 @@ impl MatrixChoice<'_> {
     }
 
     pub(super) fn work(&self) -> i64 {
-        let products = if self.properties.is_orthogonal {
+        let products = if self.properties.is_orthogonal || self.properties.is_complex() {
             2 + self.size
         } else {
             2
@@ -143,4 +213,10 @@ impl MatrixChoice<'_> {
             Expr::ratio(self.random.i64(NUMERATORS) | 1, DENOMINATOR)
         }
     }
+}
+
+/// Each matrix is its real and its imaginary part.
+fn complex_product([a, b]: &[Tensor; 2], [c, d]: &[Tensor; 2]) -> Evaluated<[Tensor; 2]> {
+    let real = Tensor::zip(&[a.times(c)?, b.times(d)?], |pair| &pair[0] - &pair[1])?;
+    Ok([real, Tensor::zip(&[a.times(d)?, b.times(c)?], Expr::sum)?])
 }

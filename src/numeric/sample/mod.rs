@@ -242,10 +242,9 @@ impl Sampler {
                 prefers_positive: self.prefers_positive,
             };
             evaluator.budget.spend(choice.work(), Work::Sampling)?;
-            for (entry, input) in choice.matrix()?.entries.iter().zip(&matrix.inputs) {
-                let entry = entry.as_number().ok_or(NoValue::Imprecise)?;
+            for (entry, input) in choice.entries()?.into_iter().zip(&matrix.inputs) {
                 if let Some(input) = input {
-                    evaluator.set(*input, Value::Exact(entry.clone()));
+                    evaluator.set(*input, entry);
                 }
             }
         }

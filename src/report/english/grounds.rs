@@ -181,6 +181,11 @@ fn answer(topic: &Topic, number: u8) -> String {
         (Topic::Point, _) => "a point between digits multiplies".into(),
         (Topic::Period, _) => "the digits in brackets recur".into(),
         (Topic::MixedNumber, _) => "a number before a fraction makes a mixed number".into(),
+        (Topic::Nabla, _) => {
+            "`∇` is read in the other of its two senses, by position or by a vector".into()
+        }
+        (Topic::Frame, _) => "the coordinates are the other of spherical and cylindrical".into(),
+        (Topic::Signature, _) => "the metric has the signs (-, +, +, +)".into(),
         (Topic::Rounding, _) => "the decimals are rounded".into(),
     }
 }

@@ -1,5 +1,6 @@
 //! How a verdict was reached or, for an unchecked step, what would let it be decided.
 
+use crate::elaborate::units;
 use itertools::Itertools;
 
 use super::obstacle::obstacle;
@@ -19,7 +20,8 @@ Reason::Agrees(how) => decision::agreement(*how),
         Reason::Fails(failed) => match failed.hypothesis.link() {
  Some(link) if link.way.is_backward() => "it does not satisfy the equation that it should follow from".into(),
  Some(_) => "it does not follow from the formula before it".into(),
- None => decision::failure(&failed.failure),
+ None if failed.posed.written.iter().all(units::has_unit) && let Some(dimensions) = units::unlike_dimensions(&failed.posed.written) => super::foreign::dimensions(&dimensions),
+None => decision::failure(&failed.failure),
 },
         Reason::Undecided(why) => decision::no_value(*why),
         Reason::Obstacle(Obstacle::Unread(why)) if derivation.is_note() && why.has_fault(Fault::is_unknown_command) => {
@@ -50,6 +52,7 @@ fn caveat(caveat: &Caveat, notation: &dyn Notation) -> String {
     match caveat {
         Caveat::IncompleteScope => "it fails as written, but a statement in force could not be read: mend that first".into(),
         Caveat::PartialIndependence => "it may rest on independence that cannot be modelled: name all independent variables in one `assume`".into(),
+        Caveat::Doubt(doubt) => super::foreign::doubt(*doubt).into(),
         Caveat::MayHaveUnits => "it fails as written, but may have units that are not understood".into(),
         Caveat::UncertainSide => "it fails as written, but what stands beside it may restrict it or belong to it: put conditions in an `assume`".into(),
         Caveat::NoVariablesOfInterest(example) => {

@@ -67,8 +67,8 @@ impl Inference<'_> {
             }
             (Norm, [inner, _order]) => self.two_norm(inner),
             (
-                Transpose | Abs | Determinant | Trace | Norm | Vectorize | Diagonal | Dimension
-                | Conjugate | Re | Im,
+                Exponential | Transpose | Abs | Determinant | Trace | Norm | Vectorize | Diagonal
+                | Dimension | Conjugate | Re | Im,
                 [inner],
             ) => {
                 let (inner, shape) = self.infer(inner)?;
@@ -94,6 +94,10 @@ impl Inference<'_> {
             (Trace, _) => {
                 self.sizes.require_square(&shape, SquareFor::Trace)?;
                 scalar(inner.then(Trace))
+            }
+            (Exponential, _) => {
+                self.sizes.require_square(&shape, SquareFor::Power)?;
+                Ok((inner.then(Exponential), self.sizes.current(&shape)))
             }
             (Transpose, _) => Ok((inner.then(Transpose), shape.transposed())),
             (Vectorize, _) => Ok((

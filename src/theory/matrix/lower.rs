@@ -56,6 +56,19 @@ fn operation(lowerer: &Lowerer, builtin: Builtin, operands: &[Tensor]) -> Evalua
             lowerer.budget.spend(work, Work::Lowering)?;
             matrix.determinant().map(Tensor::scalar)
         }
+        (Builtin::Exponential, [matrix]) => {
+            lowerer
+                .budget
+                .spend(matrix.rows.pow(4) as i64, Work::Lowering)?;
+            Ok(Tensor::from_fn(
+                matrix.rows,
+                matrix.columns,
+                |row, column| {
+                    let place = [row, column].map(|index| Expr::integer(index as i64));
+                    Builtin::ExponentialEntry.of([place.as_slice(), &matrix.entries].concat())
+                },
+            ))
+        }
         (Builtin::Trace, [matrix]) => Ok(Tensor::scalar(Expr::sum(matrix.diagonal()))),
         (Builtin::Norm, [matrix]) => Ok(Tensor::scalar(norm(matrix, lowerer.premises.is_complex))),
         (Builtin::Vectorize, [matrix]) => Ok(Tensor::column(matrix.transposed().entries)),

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::core::{Comparator, Expr, Head, Purpose, Shape, Symbol};
 use crate::theory::infer::{Mismatch, Operands, SquareFor};
 
+/// No larger matrix is written out.
+const MOST_FACTOR: i64 = crate::numeric::Tensor::MOST_SIZE as i64;
+
 pub struct Sizes<'a> {
     /// An equation among them can make two sizes equal.
     conditions: &'a [Expr],
@@ -64,6 +67,9 @@ impl<'a> Sizes<'a> {
         if sorted(&a) == sorted(&b) || self.solve(&a, &b) || self.solve(&b, &a) {
             return true;
         }
+        if self.solve_product(&a, &b) || self.solve_product(&b, &a) {
+            return true;
+        }
         let has_unknown = a.any(Sizes::is_unknown) || b.any(Sizes::is_unknown);
         if has_unknown && a.head() == b.head() && a.args().len() == b.args().len() {
             return a.args().iter().zip(b.args()).all(|(a, b)| self.unify(a, b));
@@ -86,6 +92,28 @@ impl<'a> Sizes<'a> {
             }
             _ => false,
         }
+    }
+
+    /// The unknown factors of a Kronecker product of known size are taken to be equal, as those of qubits are.
+    fn solve_product(&mut self, product: &Expr, value: &Expr) -> bool {
+        let (unknowns, known): (Vec<Expr>, Vec<Expr>) = product
+            .factors()
+            .iter()
+            .cloned()
+            .partition(Sizes::is_unknown);
+        let Some(rest) = (value / Expr::product(known))
+            .as_integer()
+            .filter(|_| *product.head() == Head::Mul)
+        else {
+            return false;
+        };
+        let root = (2..=rest.min(MOST_FACTOR))
+            .find(|root| root.checked_pow(unknowns.len() as u32) == Some(rest));
+        root.is_some_and(|root| {
+            unknowns
+                .iter()
+                .all(|unknown| self.solve(unknown, &Expr::integer(root)))
+        })
     }
 
     pub fn unify_shapes(&mut self, a: &Shape, b: &Shape) -> bool {

@@ -60,6 +60,7 @@ pub fn shape(normaliser: &mut Normaliser, factor: &Expr) -> Option<Shape> {
     match factor.parts() {
         (Head::Symbol(symbol) | Head::Apply(symbol, _), _) => symbol.shape().cloned(),
         (Head::Call(Builtin::Identity), [size]) => Some(Shape::square(size.clone())),
+        (Head::Call(Builtin::Conjugate), [inner]) => shape(normaliser, inner),
         (Head::Call(Builtin::Transpose), [inner]) => {
             shape(normaliser, inner).map(Shape::transposed)
         }
@@ -80,7 +81,7 @@ pub fn shape(normaliser: &mut Normaliser, factor: &Expr) -> Option<Shape> {
             shape_of_sum(normaliser, &term)
         }
         (Head::Matrix(_), _) => block::Selector::of(factor).map(|selector| selector.shape()),
-        (Head::Pow, [inner, _]) => {
+        (Head::Pow | Head::Call(Builtin::Exponential), [inner, ..]) => {
             let inner = normaliser.normal(inner)?;
             Some(Shape::square(shape_of_sum(normaliser, &inner)?.rows))
         }

@@ -32,6 +32,15 @@ pub fn normal(normaliser: &mut Normaliser, expr: &Expr) -> Option<Polynomial> {
                 false => Polynomial::ordered(vec![factor]),
             })
         }
+        (Head::Call(Conjugate), [symbol]) => {
+            let factor = normaliser.with_normal_arguments(symbol)?.then(Conjugate);
+            (!symbol.head().symbol()?.shape()?.is_scalar())
+                .then(|| Polynomial::ordered(vec![factor]))
+        }
+        (Head::Call(Exponential), [exponent]) => {
+            let exponent = normaliser.expanded(exponent).filter(|own| !own.is_zero())?;
+            Some(Polynomial::ordered(vec![exponent.then(Exponential)]))
+        }
         (Head::Matrix(columns), blocks) => block::from_blocks(normaliser, blocks, *columns),
         (Head::Call(Identity), [size]) => factor::identity(normaliser, size),
         (Head::Call(Filled), [value, ..]) if value.is_zero() => Some(Polynomial::zero()),

@@ -3,7 +3,11 @@
 //! Callers ask only about letters that no statement has declared: a convention never overrides a
 //! declaration.
 
+mod physics;
+
 use std::sync::Arc;
+
+pub use physics::*;
 
 use crate::core::{Accent, Bound, Font, Letter, Origin, Spelling, Stem, Symbol};
 use crate::theory::Layout;
@@ -287,7 +291,7 @@ pub fn is_distribution(stem: &Stem) -> bool {
             is_among(*letter, "pqP") || *letter == Letter::in_font('P', Font::Blackboard)
         }
         Stem::Word(word) => &**word == "Pr",
-        Stem::Phrase(_) => false,
+        Stem::Phrase(_) | Stem::Ket(_) => false,
     }
 }
 
@@ -329,57 +333,6 @@ pub fn averaged_family(symbol: &Symbol) -> Option<Symbol> {
     Some(Symbol::written(bare_letter(symbol)?.under(Accent::Bar)?))
 }
 
-// Notation that has no theory yet.
-
-pub fn is_hatted(letter: Letter) -> bool {
-    letter.accents().any(|accent| accent == Accent::Hat)
-}
-
-/// Whether a hat makes the letter an operator or a unit vector, rather than an estimate.
-pub fn is_hatted_operator(letter: Letter) -> bool {
-    is_hatted(letter) && letter.glyph.is_ascii_alphabetic() && letter.font == Font::Plain
-}
-
-/// Whether physics uses the symbol for an operator, though other fields use it for a number.
-pub fn may_be_operator(symbol: &Symbol) -> bool {
-    let has_subscript = symbol
-        .spelling()
-        .is_some_and(|spelling| spelling.subscript.is_some());
-    letter_of(symbol).is_some_and(is_hatted) || (has_subscript && has_glyph(symbol, "σγτLSJ"))
-}
-
-pub fn is_quantum(letter: Letter) -> bool {
-    is_among(letter, "ℏ")
-}
-
-/// Whether the letter is an index as soon as it stands in scripts alone.
-pub fn is_spacetime_index(letter: Letter) -> bool {
-    is_among(letter, "μν")
-}
-
-/// Whether the letter can be the index of a tensor, though it can be a power too.
-pub fn may_be_tensor_index(letter: Letter) -> bool {
-    is_among(letter, "μναβγδρσκλτabcdijkl")
-}
-
-/// Whether several letters above this one are likelier to be indices than a product.
-pub fn may_be_tensor(letter: Letter) -> bool {
-    !letter.glyph.is_ascii_lowercase() || is_among(letter, "gh")
-}
-
-/// Whether the letter, before another, means a change in it.
-pub fn is_increment(letter: Letter) -> bool {
-    is_among(letter, "Δδ")
-}
-
-/// Whether an upright letter is a constant or a differential, and so no unit.
-pub fn is_upright_by_standard(letter: Letter) -> bool {
-    is_among(letter, "eijd")
-}
-
-pub const MICRO: Letter = Letter::plain('μ');
-pub const OHM: Letter = Letter::plain('Ω');
-
 // Sets.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -410,6 +363,6 @@ pub fn is_symmetric_cone(stem: &Stem) -> bool {
     match stem {
         Stem::Letter(letter) => *letter == Letter::in_font('S', Font::Blackboard),
         Stem::Word(word) => &**word == "Sym",
-        Stem::Phrase(_) => false,
+        Stem::Phrase(_) | Stem::Ket(_) => false,
     }
 }
