@@ -11,8 +11,8 @@ use super::{Unwritable, Written, slope};
 use crate::core::{Expr, Head, Level, Metric, Operation, Purpose, Range, Symbol};
 use crate::numeric::Tensor;
 
-/// A tensor with more free indices has too many components to compare.
-const MOST_FREE_INDICES: usize = 4;
+/// The most components that are compared: those of six free indices in space.
+const MOST_COMPONENTS: usize = 729;
 
 /// An index at one of its values.
 #[derive(Clone, Copy)]
@@ -65,7 +65,13 @@ impl Writer<'_> {
         };
         let nonzero = terms.iter().filter(|term| !term.is_zero());
         match nonzero.map(free).all_equal_value() {
-            Ok(free) if free.len() > MOST_FREE_INDICES => Err(Unwritable::TooLarge),
+            Ok(free)
+                if free.iter().fold(1, |count: usize, index| {
+                    count.saturating_mul(index.range.values().len())
+                }) > MOST_COMPONENTS =>
+            {
+                Err(Unwritable::TooLarge)
+            }
             Ok(free) => Ok(free),
             Err(AllEqualValueError(None)) => Ok(Vec::new()),
             Err(AllEqualValueError(Some(different))) => Err(Unwritable::FreeIndices(
