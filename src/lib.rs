@@ -38,7 +38,8 @@ mod theory;
 pub use checker::{Checker, Options};
 pub use document::{Files, Format, Project, Source, notebook_cells};
 pub use outcome::{
-    Blocker, Counterexample, Fix, Plot, Problem, Report, Role, Ruling, Side, Step, Use, Verdict,
+    Blocker, ComplexPart, Counterexample, Fix, Plot, Plotted, Problem, Report, Role, Ruling, Side,
+    Step, Use, Verdict,
 };
 pub use report::function_reference;
 pub use span::Span;

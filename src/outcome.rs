@@ -118,6 +118,9 @@ pub struct Step {
     pub echoes_previous: bool,
     /// The guessed domains, readings and facts that the verdict rests on, as sentences.
     pub assuming: Vec<String>,
+    /// The same sentences with their formulas in LaTeX, between `\(` and `\)`. Present when
+    /// [`Options::plots`](crate::Options) is set.
+    pub assuming_latex: Vec<String>,
     /// The statements that the verdict rests on.
     pub uses: Vec<Use>,
     /// For a step of a note that was not confirmed: what was tried, as a sentence.
@@ -161,6 +164,9 @@ pub struct Use {
     pub span: Option<Span>,
     /// Its printed tag, or else the key by which the text cites it.
     pub label: Option<String>,
+    /// What it says, with its formulas in LaTeX between `\(` and `\)`. When [`Options::plots`](crate::Options) is
+    /// set, it is present for the nearest of [`Step::uses`], unless they are very long.
+    pub latex: Option<String>,
 }
 
 /// What a statement, or one sign of a chain, is for.
@@ -220,13 +226,46 @@ pub struct Fix {
     pub message: String,
     /// Whether the argument singles out this line and this typo, so that it may be applied unattended.
     pub is_only: bool,
+    /// The left side, the sign and the right side after the edit, in LaTeX. Present when
+    /// [`Options::plots`](crate::Options) is set.
+    pub mended: Option<[String; 3]>,
 }
 
-/// Samples of both sides along one variable, with the others held at the counterexample.
+/// A failed step along one variable, with the others held at the counterexample.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plot {
-    /// The variable on the horizontal axis.
+    /// The variable on the horizontal axis, in LaTeX.
     pub variable: String,
-    /// The variable's value, then the left and the right side where they are defined.
-    pub samples: Vec<(f64, Option<f64>, Option<f64>)>,
+    /// Whether it takes only whole numbers.
+    pub is_whole: bool,
+    /// Its value at the counterexample, which is one of the samples.
+    pub counterexample: f64,
+    /// What the curves are.
+    pub plotted: Plotted,
+    /// Of sides that are matrices, the entry, counted by rows from 0.
+    pub entry: Option<usize>,
+    /// Of sides that are complex, the part.
+    pub complex_part: Option<ComplexPart>,
+    /// The variable's value and the height of each curve, in rising order of the value.
+    pub samples: Vec<(f64, Vec<f64>)>,
+}
+
+/// What a plot shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plotted {
+    /// Two curves: the left side and the right.
+    Sides,
+    /// The left side minus the right.
+    Difference,
+    /// The left side over the right.
+    Ratio,
+}
+
+/// A part of a complex number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ComplexPart {
+    /// The real part.
+    Real,
+    /// The imaginary part.
+    Imaginary,
 }

@@ -107,6 +107,7 @@ impl Builder {
             extent,
             span,
             label: None,
+            text: Some(text.into()),
             uses,
         });
         self.scope.is_incomplete |= outcome.is_err();
@@ -358,6 +359,7 @@ fn statement_of(derivation: &Derivation, chain: &Chain, label: Option<Arc<str>>)
         },
         span: chain.sides.iter().map(Side::place).reduce(Span::join),
         label,
+        text: None,
         uses: Vec::new(),
     }
 }

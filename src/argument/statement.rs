@@ -16,6 +16,8 @@ pub struct Statement {
     pub span: Option<Span>,
     /// Its printed tag, or else the key by which the text cites it.
     pub label: Option<Arc<str>>,
+    /// Of a `let` or an `assume`: as it is typed, with macros expanded.
+    pub text: Option<Arc<str>>,
     /// The definitions that were written out in reading it.
     pub uses: Vec<StatementId>,
 }

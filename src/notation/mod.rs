@@ -30,7 +30,7 @@ pub use latex::{Latex, first_token};
 pub use modulus::has_modulus;
 pub use numeral::{Comma, Numeral};
 pub use plain_text::{letter_text, plain_text};
-pub use print::plain;
+pub use print::{plain, typeset};
 pub use signs::{Big, Bracket, Facing, Operator, Relation};
 pub use tree::{Kind, Node, Row, any_node, has_relation, span_of, walk};
 
@@ -49,6 +49,11 @@ pub trait Notation: Sync + std::fmt::Debug {
 
     /// The edit of the text that makes a change of its tree. What the change keeps stays as the author typed it.
     fn render(&self, change: &Change, sources: Sources) -> TextEdit;
+
+    /// LaTeX that looks like a formula, for typesetting.
+    fn latex(&self, text: &str) -> String {
+        text.to_owned()
+    }
 
     fn relation_sign(&self, relation: Relation) -> &'static str;
 

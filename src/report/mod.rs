@@ -3,6 +3,7 @@
 mod counterexample;
 mod english;
 mod entry;
+mod latex;
 mod problem;
 mod reference;
 mod uses;

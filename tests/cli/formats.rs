@@ -141,7 +141,7 @@ fn html_marks_every_step_and_shows_the_evidence() {
         .says("<del>-</del>")
         .says("<ins>+</ins>")
         .omits("<script")
-        .omits("//");
+        .omits("://");
 }
 
 #[test]

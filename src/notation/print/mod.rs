@@ -3,10 +3,12 @@
 mod operation;
 mod plain;
 mod symbol;
+mod typeset;
 
 use itertools::Itertools;
 
 pub use plain::plain;
+pub use typeset::typeset;
 
 use super::Relation;
 use crate::core::{
@@ -74,6 +76,10 @@ pub(super) trait Style {
     /// The factors, of which the first is not a negative number.
     fn product(&self, printer: Printer, factors: &[Expr]) -> String;
     fn power(&self, printer: Printer, base: &Expr, exponent: &Expr) -> String;
+
+    fn bracketed(&self, text: &str) -> String {
+        format!("({text})")
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -92,7 +98,7 @@ impl Printer<'_> {
     pub fn at(self, expr: &Expr, needed: Binding) -> String {
         let (text, binding) = self.piece(expr);
         if binding < needed {
-            format!("({text})")
+            self.0.bracketed(&text)
         } else {
             text
         }
@@ -111,7 +117,7 @@ impl Printer<'_> {
     }
 
     fn called(self, function: String, arguments: &[Expr]) -> String {
-        format!("{function}({})", self.list(arguments, ", "))
+        function + &self.0.bracketed(&self.list(arguments, ", "))
     }
 
     fn indexed(self, base: String, indices: &[Expr]) -> String {
@@ -128,7 +134,7 @@ impl Printer<'_> {
                 let (text, binding) = self.piece(&-expr);
                 let needs_brackets = binding < Binding::Product && expr.as_number().is_none();
                 open(if needs_brackets {
-                    format!("-({text})")
+                    format!("-{}", self.0.bracketed(&text))
                 } else {
                     format!("-{text}")
                 })

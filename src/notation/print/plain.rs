@@ -97,26 +97,8 @@ impl Style for Plain {
     }
 
     fn product(&self, printer: Printer, factors: &[Expr]) -> String {
-        let (mut top, mut bottom) = (Vec::new(), Vec::new());
-        for factor in factors {
-            match factor.parts() {
-                (Head::Number(number), _) => {
-                    let denominator = Expr::number(number.denominator());
-                    top.push(factor * &denominator);
-                    bottom.push(denominator);
-                }
-                (Head::Pow, [base, exponent])
-                    if exponent.as_number().is_some_and(Rational::is_negative) =>
-                {
-                    bottom.push(base.pow(&-exponent))
-                }
-                _ => top.push(factor.clone()),
-            }
-        }
-        let (top, bottom) = (
-            juxtaposed(printer, Expr::product(top).factors()),
-            Expr::product(bottom),
-        );
+        let (top, bottom) = top_and_bottom(factors);
+        let top = juxtaposed(printer, top.factors());
         if bottom.is_one() {
             top
         } else {
@@ -132,6 +114,27 @@ impl Style for Plain {
             _ => base + &raised(&printer.whole(exponent)),
         }
     }
+}
+
+/// A product as the two parts of a fraction.
+pub(super) fn top_and_bottom(factors: &[Expr]) -> (Expr, Expr) {
+    let (mut top, mut bottom) = (Vec::new(), Vec::new());
+    for factor in factors {
+        match factor.parts() {
+            (Head::Number(number), _) => {
+                let denominator = Expr::number(number.denominator());
+                top.push(factor * &denominator);
+                bottom.push(denominator);
+            }
+            (Head::Pow, [base, exponent])
+                if exponent.as_number().is_some_and(Rational::is_negative) =>
+            {
+                bottom.push(base.pow(&-exponent))
+            }
+            _ => top.push(factor.clone()),
+        }
+    }
+    (Expr::product(top), Expr::product(bottom))
 }
 
 fn juxtaposed(printer: Printer, factors: &[Expr]) -> String {

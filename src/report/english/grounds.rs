@@ -1,87 +1,92 @@
 //! What a verdict on a note takes for granted.
 
-use super::{name, names};
+use itertools::Itertools;
+
+use super::{Formulas, name};
 use crate::argument::{Fact, Link, Operation, Way};
-use crate::core::{Domain, Expr};
+use crate::core::Domain;
 use crate::elaborate::units::Measure;
 use crate::elaborate::{
     Assumption, Blanket, Logarithm, Proposition, Reaching, Reading, Source, Topic,
 };
 use crate::judge::Grounds;
-use crate::notation::{letter_text, plain};
+use crate::notation::letter_text;
 
-/// A longer value is left out of its sentence.
-const LONGEST_VALUE: usize = 80;
-
-pub fn sentences(grounds: &Grounds) -> Vec<String> {
+pub fn sentences(grounds: &Grounds, formulas: Formulas) -> Vec<String> {
     let hypothesis = &grounds.hypothesis;
     let mut sentences = Vec::new();
     if grounds.is_resumed {
         sentences.push("the words stand for the end of the chain before".to_owned());
     }
-    sentences.extend(hypothesis.link().map(link));
-    sentences.extend(hypothesis.facts.iter().map(fact));
+    sentences.extend(hypothesis.link().map(|own| link(own, formulas)));
+    sentences.extend(hypothesis.facts.iter().map(|own| fact(own, formulas)));
     sentences.extend(reading(&hypothesis.reading));
-    sentences.extend(hypothesis.assumptions.iter().filter_map(proposition));
+    sentences.extend(
+        hypothesis
+            .assumptions
+            .iter()
+            .filter_map(|own| proposition(own, formulas)),
+    );
     sentences.extend(domain(hypothesis.domain(), grounds.has_matrices).map(str::to_owned));
     sentences
 }
 
-fn shortened(expr: &Expr) -> String {
-    Some(plain(expr))
-        .filter(|text| text.chars().count() <= LONGEST_VALUE)
-        .unwrap_or_else(|| "…".to_owned())
-}
-
-fn link(link: &Link) -> String {
-    let condition = shortened(&link.premise.condition);
+fn link(link: &Link, formulas: Formulas) -> String {
+    let condition = formulas.shortened(&link.premise.condition);
     let premise = match &link.premise.operation {
         Operation::None => format!("{condition}, as the note states"),
         Operation::Differentiated(variable) => format!(
             "{condition}, the derivative of an earlier equation by {}",
-            name(variable)
+            formulas.name(variable)
         ),
         Operation::Coefficients(variable) => format!(
             "{condition}, from the coefficients of {} in an earlier equation",
-            name(variable)
+            formulas.name(variable)
         ),
         Operation::Stationary => format!("{condition}, which sets a derivative to zero"),
     };
     match &link.way {
-        Way::Substituted(unknown) => format!("{premise}, solved for {}", plain(unknown)),
-        Way::PutBack(unknown) => format!("{premise}, with this {} put in", plain(unknown)),
+        Way::Substituted(unknown) => format!("{premise}, solved for {}", formulas.whole(unknown)),
+        Way::PutBack(unknown) => format!("{premise}, with this {} put in", formulas.whole(unknown)),
         Way::Solutions(_) => premise,
     }
 }
 
-fn fact(fact: &Fact) -> String {
-    let (head, value) = (plain(fact.head()), shortened(fact.value()));
+fn fact(fact: &Fact, formulas: Formulas) -> String {
+    let (head, value) = (
+        formulas.whole(fact.head()),
+        formulas.shortened(fact.value()),
+    );
+    let equation = formulas.equation(fact.head(), fact.value());
     match fact.source {
         Source::Guessed => format!("{head} stands for {value}"),
-        Source::Convention => format!("{head} = {value}, as is usual"),
-        _ if fact.is_solved => format!("{head} = {value}, by an equation of the note"),
-        _ => format!("{head} = {value}, as the note states"),
+        Source::Convention => format!("{equation}, as is usual"),
+        _ if fact.is_solved => format!("{equation}, by an equation of the note"),
+        _ => format!("{equation}, as the note states"),
     }
 }
 
 /// `None` for what no search assumes, and for the domain, which comes last.
-fn proposition(assumption: &Assumption) -> Option<String> {
+fn proposition(assumption: &Assumption, formulas: Formulas) -> Option<String> {
     let stated = if assumption.source == Source::Guessed {
         ""
     } else {
         ", as the note states"
     };
     Some(match &assumption.proposition {
-        Proposition::Holds(condition) => plain(condition) + stated,
-        Proposition::Has(matrix, _) => format!("{} is symmetric{stated}", name(matrix)),
-        Proposition::IsSize { symbol, .. } => format!("{} is a dimension", name(symbol)),
+        Proposition::Holds(condition) => formulas.whole(condition) + stated,
+        Proposition::Has(matrix, _) => format!("{} is symmetric{stated}", formulas.name(matrix)),
+        Proposition::IsSize { symbol, .. } => format!("{} is a dimension", formulas.name(symbol)),
         Proposition::Varying(symbols) => {
-            format!("the variables of interest are {}", names(symbols))
+            format!(
+                "the variables of interest are {}",
+                symbols.iter().map(|own| formulas.name(own)).join(", ")
+            )
         }
         Proposition::Tends(trend) => format!(
             "{} tends to {}",
-            name(&trend.variable),
-            plain(&trend.target)
+            formulas.name(&trend.variable),
+            formulas.whole(&trend.target)
         ),
         Proposition::Blanket(guess) => blanket(*guess).to_owned() + stated,
         _ => return None,

@@ -4,7 +4,11 @@ pub mod advice;
 pub mod blocker;
 mod decision;
 pub mod edit;
+<<<<<<< ours
 mod foreign;
+=======
+mod formulas;
+>>>>>>> theirs
 pub mod grounds;
 mod obstacle;
 pub mod reason;
@@ -12,7 +16,7 @@ pub mod ruling;
 mod syntax;
 pub mod unread;
 
-use itertools::Itertools;
+pub use formulas::Formulas;
 
 use crate::core::{Expr, Symbol};
 use crate::notation::{Notation, plain};
@@ -25,10 +29,6 @@ const BUG: &str =
 /// A written symbol as it looks on the page.
 pub fn name(symbol: &Symbol) -> String {
     plain(&Expr::symbol(symbol))
-}
-
-fn names(symbols: &[Symbol]) -> String {
-    symbols.iter().map(name).join(", ")
 }
 
 /// A written symbol as it is typed.
