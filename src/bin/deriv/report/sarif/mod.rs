@@ -1,30 +1,33 @@
 //! SARIF 2.1.0, which code-scanning services import.
 
+mod line_hash;
+
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::path::Path;
 
 use deriv::Span;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::line_hash::line_hashes;
 use super::{Run, write_json};
 use crate::checked::{CheckedFile, Diagnostic, Selection, Unit};
 
-/// Each kind of diagnostic, with its description.
-const RULES: [(&str, &str); 6] = [
-    ("broken", "A step is false."),
-    (
-        "suspect",
-        "A step seems false, though something unstated could explain it.",
-    ),
-    ("unchecked", "A step could not be decided."),
-    (
-        "conditional",
-        "A step holds only under an assumption that the note does not give.",
-    ),
-    ("error", "A file or a formula could not be read."),
-    ("warning", "The text has a flaw that changes no verdict."),
-];
+#[derive(Deserialize)]
+struct Rules {
+    rule: Vec<Rule>,
+}
+
+#[derive(Deserialize)]
+struct Rule {
+    id: String,
+    level: String,
+    summary: String,
+    description: String,
+    help: String,
+}
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -33,18 +36,13 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_');
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    let rules =
-        RULES.map(|(id, description)| json!({"id": id, "shortDescription": {"text": description}}));
-    let mut results = Vec::new();
-    for file in run.files {
-        // A service takes a finding that is left out for one that was mended.
-        let diagnostics = file.diagnostics(run.policy, Selection::All);
-        results.extend(
-            diagnostics
-                .iter()
-                .map(|diagnostic| result(file, diagnostic)),
-        );
-    }
+    let rules: Rules = toml::from_str(include_str!("rules.toml")).map_err(io::Error::other)?;
+    let rules: Vec<Value> = rules.rule.iter().map(descriptor).collect();
+    let results: Vec<Value> = run
+        .files
+        .iter()
+        .flat_map(|file| results(run, file))
+        .collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -57,13 +55,35 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     write_json(&log, out)
 }
 
-fn result(file: &CheckedFile, diagnostic: &Diagnostic) -> Value {
+fn descriptor(rule: &Rule) -> Value {
+    json!({
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.description},
+        "help": {"text": rule.help, "markdown": rule.help},
+        "defaultConfiguration": {"level": rule.level},
+    })
+}
+
+fn results(run: &Run, file: &CheckedFile) -> Vec<Value> {
+    // A service takes a finding that is left out for one that was mended.
+    let diagnostics = file.diagnostics(run.policy, Selection::All);
+    let hashes = LazyCell::new(|| line_hashes(file.text.as_str()));
+    let with_hash = |diagnostic: &Diagnostic| {
+        let line = file.position(diagnostic.span).line;
+        result(file, diagnostic, &hashes[line - 1])
+    };
+    diagnostics.iter().map(with_hash).collect()
+}
+
+fn result(file: &CheckedFile, diagnostic: &Diagnostic, line_hash: &str) -> Value {
     let artifact = json!({"uri": uri(&file.name)});
     let mut result = json!({
         "ruleId": diagnostic.kind,
         "level": diagnostic.severity.name(),
         "message": message(&diagnostic.full_message("\n")),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region(file, diagnostic.span)}}],
+        "partialFingerprints": {"primaryLocationLineHash": line_hash},
     });
     if let Some(fix) = diagnostic.fix() {
         let replacement =
