@@ -13,18 +13,28 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A wheel needs the C library of the system that built it, or a newer one.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15]
+        # A wheel needs the C library of the system that built it, or a newer one. So Linux wheels are built in
+        # Debian 12, whatever the runner has.
+        include:
+          - { os: ubuntu-24.04, container: "rust:1.95-bookworm" }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95-bookworm" }
+          - { os: macos-15, container: "" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.12"
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: pip install 'maturin>=1.9,<2'
+      - if: runner.os == 'Linux'
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends python3-venv qemu-user
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - name: Install maturin
+        run: |
+          python3 -m venv "$RUNNER_TEMP/python"
+          "$RUNNER_TEMP/python/bin/pip" install 'maturin>=1.9,<2'
+          echo "$RUNNER_TEMP/python/bin" >> "$GITHUB_PATH"
       - name: Claim no older macOS than the one that Homebrew's GMP and MPFR were built for
         if: runner.os == 'macOS'
         run: echo "MACOSX_DEPLOYMENT_TARGET=15.0" >> "$GITHUB_ENV"
@@ -35,10 +45,7 @@ jobs:
           deriv check derivations
       - name: Check them on a CPU from 2006
         if: runner.os == 'Linux' && runner.arch == 'X64'
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes qemu-user
-          qemu-x86_64 -cpu Conroe "$(command -v deriv)" check derivations
+        run: qemu-x86_64 -cpu Conroe "$(command -v deriv)" check derivations
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}
