@@ -1,7 +1,8 @@
 //! The record of one step.
 
 use super::counterexample::counterexample;
-use super::english::{self, advice, grounds, reason, ruling};
+use super::english::{self, Formulas, advice, grounds, reason, ruling};
+use super::latex;
 use crate::argument::{self, Obstacle};
 use crate::document::stored_form;
 use crate::elaborate::StatementId;
@@ -13,6 +14,7 @@ use crate::repair::{Suggestion, plot};
 #[derive(Clone, Copy, Default)]
 pub struct Detail {
     pub readings: bool,
+    /// Plots, and all else that only a page shows.
     pub plots: bool,
 }
 
@@ -22,6 +24,8 @@ pub struct Entry {
     pub step: Step,
     pub(super) used: Vec<StatementId>,
     pub(super) compared_with: Vec<StatementId>,
+    /// Whether the statements that it used are wanted as text too.
+    pub(super) is_quoting: bool,
 }
 
 impl Entry {
@@ -36,7 +40,7 @@ impl Entry {
         let record = Step {
             declared: !derivation.is_note(),
             sign: step.sign,
-            relation: step.typed_sign().to_owned(),
+            relation: derivation.notation.latex(step.typed_sign()),
             left,
             right,
             verdict: judgement.verdict,
@@ -48,18 +52,27 @@ impl Entry {
             fix: diagnosis
                 .suggestion
                 .as_ref()
-                .map(|suggestion| fix(step, suggestion, judgement.verdict)),
+                .map(|suggestion| fix(step, suggestion, judgement.verdict, detail)),
             echoes_previous: judgement.echoes_previous,
-            assuming: grounds::sentences(&judgement.grounds),
+            assuming: grounds::sentences(&judgement.grounds, Formulas::Plain),
+            assuming_latex: if detail.plots {
+                let has_matrices = judgement.grounds.has_matrices;
+                grounds::sentences(&judgement.grounds, Formulas::Typeset { has_matrices })
+            } else {
+                Vec::new()
+            },
             tried: judgement.tried.as_ref().map(ruling::tried),
             ruling: judgement.weighing.as_ref().map(ruling::ruling),
             blocker: english::blocker::blocker(judgement),
             has_syntax_error: is_unreadable && !derivation.is_note(),
-            plot: failed.filter(|_| detail.plots).and_then(plot),
+            plot: failed
+                .filter(|_| detail.plots)
+                .and_then(|failed| plot(step, failed)),
             ..Step::default()
         };
         Entry {
             step: record,
+            is_quoting: detail.plots,
             compared_with: judgement
                 .tried
                 .iter()
@@ -87,18 +100,22 @@ fn side(step: &argument::Step, side: &argument::Side, detail: Detail) -> Side {
         } else {
             side.place()
         },
-        latex: side.source().to_owned(),
+        latex: derivation.notation.latex(side.source()),
         reading: expression.map(|expr| derivation.notation.print(expr)),
     }
 }
 
-fn fix(step: &argument::Step, suggestion: &Suggestion, verdict: Verdict) -> Fix {
+fn fix(step: &argument::Step, suggestion: &Suggestion, verdict: Verdict, detail: Detail) -> Fix {
     Fix {
         span: suggestion.span,
         new: stored_form(&suggestion.new, step.context.format),
         label: english::edit::label(suggestion.kind).to_owned(),
         message: advice::suggestion(suggestion),
         is_only: suggestion.is_certain && verdict == Verdict::Broken,
+        mended: detail
+            .plots
+            .then(|| latex::mended(step, suggestion))
+            .flatten(),
     }
 }
 

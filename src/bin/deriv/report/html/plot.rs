@@ -1,79 +1,175 @@
-//! Draws both sides of a step against one variable.
+//! Draws a failed step against one variable.
 
-use deriv::Plot;
-use html_escape::encode_safe as escape;
+use std::io::{self, Write};
 
-/// The edges of the frame that holds the curves, inside a picture of 260 by 140.
-const LEFT: f64 = 48.0;
-const RIGHT: f64 = 254.0;
-const TOP: f64 = 18.0;
-const BOTTOM: f64 = 122.0;
+use deriv::{ComplexPart, Plot, Plotted};
+use itertools::Itertools;
 
-/// The picture, unless there is nothing to draw.
-pub fn svg(plot: &Plot) -> Option<String> {
-    let left = plot.samples.iter().map(|&(x, left, _)| (x, left));
-    let right = plot.samples.iter().map(|&(x, _, right)| (x, right));
-    let across = Axis::over(plot.samples.iter().map(|sample| sample.0))?;
-    let up = Axis::over(left.clone().chain(right.clone()).filter_map(|(_, y)| y))?;
-    let (left, right) = (curve(left, across, up), curve(right, across, up));
-    let variable = escape(&plot.variable);
-    let [x_low, x_high, y_low, y_high] = [across.low, across.high, up.low, up.high].map(tick_label);
-    let (middle, beside, above, below) =
-        ((LEFT + RIGHT) / 2.0, LEFT - 4.0, TOP - 6.0, BOTTOM + 13.0);
-    Some(format!(
-        r#"<svg viewBox="0 0 260 140" role="img" aria-label="both sides against {variable}">
-<path class="axes" d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}"/>
-<path class="left" d="{left}"/><path class="right" d="{right}"/>
-<text x="{LEFT}" y="{below}">{x_low}</text><text x="{middle}" y="{below}" text-anchor="middle">{variable}</text>
-<g text-anchor="end"><text x="{RIGHT}" y="{below}">{x_high}</text>
-<text x="{beside}" y="{BOTTOM}">{y_low}</text><text x="{beside}" y="{TOP}" dy="7">{y_high}</text>
-<text x="{RIGHT}" y="{above}"><tspan class="left">— left</tspan> <tspan class="right" dx="6">- - right</tspan></text></g>
-</svg>"#
-    ))
+use super::math::Typesetter;
+
+const WIDTH: f64 = 290.0;
+const HEIGHT: f64 = 160.0;
+/// The edges of the frame that holds the curves.
+const LEFT: f64 = 56.0;
+const RIGHT: f64 = 274.0;
+const TOP: f64 = 8.0;
+const BOTTOM: f64 = 140.0;
+/// The room between the lowest curve and the axis, which would hide it.
+const CLEARANCE: f64 = 8.0;
+/// The label of an end gives way to that of the counterexample when it is nearer than this.
+const LABEL_WIDTH: f64 = 44.0;
+/// The digits of a label that tell the ends of its axis apart.
+const TELLING_DIGITS: f64 = 3.0;
+const MOST_DIGITS: f64 = 15.0;
+/// Outside these sizes, a label has an exponent.
+const PLAIN_SIZES: std::ops::Range<f64> = 1e-3..1e6;
+
+pub fn write(plot: &Plot, typesetter: &Typesetter, out: &mut dyn Write) -> io::Result<()> {
+    let heights = plot.samples.iter().flat_map(|(_, heights)| heights);
+    // A difference is read against 0, where it should be.
+    let zero = (plot.plotted == Plotted::Difference).then_some(0.0);
+    let across = Axis::over(plot.samples.iter().map(|(place, _)| *place), [LEFT, RIGHT]);
+    let up = Axis::over(heights.copied().chain(zero), [BOTTOM - CLEARANCE, TOP]);
+    let (Some(across), Some(up)) = (across, up) else {
+        return Ok(());
+    };
+    let picture = Picture { plot, across, up };
+    let names = picture.curves().iter().map(|(_, name)| name).join(" and ");
+    write!(
+        out,
+        r#"<figure><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{names} around the counterexample">"#
+    )?;
+    picture.write_axes(out)?;
+    if let Some(zero) = zero {
+        write!(
+            out,
+            r#"<path class="guide" d="M{LEFT} {:.1}H{RIGHT}"/>"#,
+            up.place(zero)
+        )?;
+    }
+    for (number, (class, _)) in picture.curves().iter().enumerate() {
+        write!(out, r#"<g class="{class}">"#)?;
+        picture.write_curve(number, out)?;
+        write!(out, "</g>")?;
+    }
+    writeln!(
+        out,
+        "</svg><figcaption>{}</figcaption></figure>",
+        picture.caption(typesetter)
+    )
+}
+
+struct Picture<'a> {
+    plot: &'a Plot,
+    across: Axis,
+    up: Axis,
+}
+
+impl Picture<'_> {
+    /// The class and the name of each.
+    fn curves(&self) -> &'static [(&'static str, &'static str)] {
+        match self.plot.plotted {
+            Plotted::Sides => &[("left", "left"), ("right", "right")],
+            Plotted::Difference => &[("left", "left − right")],
+            Plotted::Ratio => &[("left", "left / right")],
+        }
+    }
+
+    fn write_axes(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (across, up) = (self.across, self.up);
+        let marked = across.place(self.plot.counterexample);
+        write!(
+            out,
+            r#"<path class="axes" d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}"/><path class="guide" d="M{marked:.1} {TOP}V{BOTTOM}"/>"#
+        )?;
+        let is_clear = |end: &f64| (across.place(*end) - marked).abs() >= LABEL_WIDTH;
+        let ends = [across.low, across.high].into_iter().filter(is_clear);
+        write!(out, r#"<g class="across">"#)?;
+        for value in ends.chain([self.plot.counterexample]) {
+            let (x, label) = (across.place(value), across.label(value));
+            write!(
+                out,
+                r#"<text x="{x:.1}" y="{BOTTOM}" dy="14">{label}</text>"#
+            )?;
+        }
+        write!(out, r#"</g><g class="up">"#)?;
+        for value in [up.low, up.high] {
+            let (y, label) = (up.place(value), up.label(value));
+            write!(
+                out,
+                r#"<text x="{LEFT}" y="{y:.1}" dx="-5" dy="3">{label}</text>"#
+            )?;
+        }
+        write!(out, "</g>")
+    }
+
+    /// A line with a dot at the counterexample or, for whole numbers, dots alone.
+    fn write_curve(&self, number: usize, out: &mut dyn Write) -> io::Result<()> {
+        let mut points = Vec::new();
+        for (place, heights) in &self.plot.samples {
+            let (x, y) = (self.across.place(*place), self.up.place(heights[number]));
+            if self.plot.is_whole || *place == self.plot.counterexample {
+                write!(out, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3"/>"#)?;
+            }
+            points.push(format!("{x:.1},{y:.1}"));
+        }
+        if self.plot.is_whole {
+            return Ok(());
+        }
+        write!(out, r#"<polyline points="{}"/>"#, points.join(" "))
+    }
+
+    fn caption(&self, typesetter: &Typesetter) -> String {
+        let key = |(class, name): &(&str, &str)| format!(r#"<span class="{class}">{name}</span>"#);
+        let keys = self.curves().iter().map(key).join(" and ");
+        let entry = self
+            .plot
+            .entry
+            .map(|entry| format!(", entry {}", entry + 1));
+        let part = match self.plot.complex_part {
+            Some(ComplexPart::Real) => ", real part",
+            Some(ComplexPart::Imaginary) => ", imaginary part",
+            None => "",
+        };
+        let variable = typesetter.html(&self.plot.variable);
+        format!(
+            "{keys} against {variable}{}{part}",
+            entry.unwrap_or_default()
+        )
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Axis {
     low: f64,
     high: f64,
+    /// Where those two are in the picture.
+    ends: [f64; 2],
 }
 
 impl Axis {
-    fn over(values: impl Iterator<Item = f64> + Clone) -> Option<Axis> {
-        let finite = values.filter(|value| value.is_finite());
-        let (low, high) = (finite.clone().reduce(f64::min)?, finite.reduce(f64::max)?);
-        (low < high && (high - low).is_finite()).then_some(Axis { low, high })
+    fn over(values: impl Iterator<Item = f64>, ends: [f64; 2]) -> Option<Axis> {
+        let (low, high) = values.minmax().into_option()?;
+        (high - low).is_normal().then_some(Axis { low, high, ends })
     }
 
-    fn place(self, value: f64, from: f64, to: f64) -> f64 {
+    fn place(self, value: f64) -> f64 {
+        let [from, to] = self.ends;
         from + (to - from) * ((value - self.low) / (self.high - self.low))
     }
-}
 
-/// The commands of a path, which has a gap wherever the side is undefined.
-fn curve(samples: impl Iterator<Item = (f64, Option<f64>)>, across: Axis, up: Axis) -> String {
-    let mut path = String::new();
-    let mut command = 'M';
-    for (x, y) in samples {
-        match y.filter(|y| y.is_finite() && x.is_finite()) {
-            Some(y) => {
-                path += &format!(
-                    "{command}{:.1} {:.1}",
-                    across.place(x, LEFT, RIGHT),
-                    up.place(y, BOTTOM, TOP)
-                );
-                command = 'L';
-            }
-            None => command = 'M',
+    fn label(self, value: f64) -> String {
+        let exponent = |number: f64| number.abs().log10().floor();
+        let digits = exponent(value) - exponent(self.high - self.low) + TELLING_DIGITS;
+        if digits < 0.0 {
+            return "0".to_owned();
         }
-    }
-    path
-}
-
-fn tick_label(value: f64) -> String {
-    if value == 0.0 || (0.01..10_000.0).contains(&value.abs()) {
-        ((value * 100.0).round() / 100.0).to_string()
-    } else {
-        format!("{value:.1e}")
+        let places = digits.clamp(1.0, MOST_DIGITS) as usize - 1;
+        let rounded: f64 = format!("{value:.places$e}").parse().unwrap_or(value);
+        if PLAIN_SIZES.contains(&rounded.abs()) {
+            rounded.to_string()
+        } else {
+            format!("{rounded:e}")
+        }
     }
 }
