@@ -340,10 +340,17 @@ impl Step<'_> {
         let (head, written) = match whole.parts() {
             (Head::Symbol(_), indices) if self.is_field(symbol, has_components) => {
                 let calls = self.exprs.iter().flat_map(|expr| expr.find(is_call));
+                let is_coordinate = |own: &Symbol| {
+                    let is_written_so = conventions::bare_letter(own)
+                        .is_some_and(conventions::is_field_argument)
+                        || conventions::may_be_coordinate(own);
+                    self.position_primes(own).is_some()
+                        || (is_written_so && !self.is_field(own, false))
+                };
                 let is_of_position = |call: &Expr| {
-                    call.free_symbols().iter().any(|own| {
-                        conventions::may_be_coordinate(own) || self.position_primes(own).is_some()
-                    })
+                    call.args()
+                        .iter()
+                        .all(|own| own.as_symbol().is_some_and(is_coordinate))
                 };
                 match calls.filter(|_| indices.is_empty()).find(is_of_position) {
                     Some(call) => (call.head().clone(), call.args().to_vec()),

@@ -4,11 +4,8 @@ pub mod advice;
 pub mod blocker;
 mod decision;
 pub mod edit;
-<<<<<<< ours
 mod foreign;
-=======
 mod formulas;
->>>>>>> theirs
 pub mod grounds;
 mod obstacle;
 pub mod reason;
