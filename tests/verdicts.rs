@@ -262,11 +262,7 @@ fn each_argument_is_followed_and_its_one_slip_is_found() {
 #[test]
 fn every_example_in_the_docs_has_the_verdicts_that_it_claims() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = root
-        .join("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let pages = ignore::Walk::new(root.join("docs")).map(|entry| entry.unwrap().into_path());
     let mut count = 0;
     for page in pages
         .chain([root.join("README.md")])

@@ -112,6 +112,13 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    pub fn is_for_size(&self) -> bool {
+        matches!(
+            self,
+            Obstacle::TooLarge { .. } | Obstacle::Untypable(Untypable::Space(Unwritable::TooLarge))
+        )
+    }
+
     /// Whether the step cannot be true, as opposed to not being understood.
     pub fn is_clash(&self) -> bool {
         match self {

@@ -1,6 +1,7 @@
 //! The equations that the chains of a note state.
 
 use super::link::solution;
+use crate::elaborate::conventions;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -50,6 +51,10 @@ impl Equation {
 
     pub(super) fn solved_for(&self, key: TermKey, derivation: &Derivation) -> Option<Fact> {
         let whole = self.condition();
+        // A state cannot be divided by.
+        if whole.free_symbols().iter().any(conventions::is_ket) {
+            return None;
+        }
         let head = terms(&whole).swap_remove(&key)?;
         let has_bound_index = head.is_indexed()
             && head

@@ -39,8 +39,19 @@ impl Matrices {
             inference.mark_symbol(symbol, &[]);
             inference.matrices.described.insert(symbol.clone());
         }
+        // Where vectors in space or states are written as such, their products and adjoints show nothing of other letters.
+        let is_marked = |part: &Expr| {
+            part.operation().is_some() || part.as_symbol().is_some_and(conventions::is_ket)
+        };
+        let has_transposes = !usage.transposed.is_empty();
+        let is_telling = |sides: &&Vec<Expr>| {
+            (has_transposes || !(usage.space.is_spatial() || usage.foreign.is_quantum))
+                && !sides.iter().any(|side| side.any(is_marked))
+        };
+        let chains: Vec<&Vec<Expr>> = chains.iter().filter(is_telling).collect();
         let shows_matrices = chains
             .iter()
+            .copied()
             .flatten()
             .any(|side| side.any(is_matrix_operation));
         if described.is_empty() && !shows_matrices {
@@ -48,7 +59,7 @@ impl Matrices {
         }
         for _ in 0..MOST_ROUNDS {
             let known = inference.matrices.inferred.len();
-            for sides in chains {
+            for sides in chains.iter().copied() {
                 for side in sides {
                     side.visit(&mut |part| inference.learn(part));
                 }

@@ -171,8 +171,12 @@ impl IndexSigns {
                 .as_deref()
                 .and_then(script_letters)
                 .unwrap_or_default();
-            self.indices
-                .extend(upper.into_iter().filter(|letter| is_upper_index(*letter)));
+            let is_permutation = node.letter() == Some(conventions::PERMUTATION) && upper.len() > 2;
+            self.indices.extend(
+                upper
+                    .into_iter()
+                    .filter(|letter| is_permutation || is_upper_index(*letter)),
+            );
             let lower = node
                 .subscript
                 .as_deref()

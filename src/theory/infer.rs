@@ -38,6 +38,8 @@ pub enum Mismatch {
     /// The shapes match only if this vector or matrix is a scalar.
     Collapses(Symbol),
     MatrixAsSize,
+    /// A variable is given a value of another shape.
+    Point,
     UnsizedIdentity,
     FunctionOfMatrix(Shape),
     MatrixByMatrix,
@@ -246,6 +248,15 @@ impl Inference<'_> {
         }
         let (body, shape) = self.infer(&expr.args()[0])?;
         let ends = self.each(&expr.args()[1..])?;
+        if let (Head::At(variable, _) | Head::Limit(variable, _), [_, point]) = expr.parts()
+            && point.infinite_sign().is_none()
+        {
+            self.alike(
+                &[Expr::symbol(variable), point.clone()],
+                Operands::Condition,
+            )
+            .map_err(|_| Mismatch::Point)?;
+        }
         if let (Head::Sum(index) | Head::Product(index), [first, last]) = (expr.head(), &*ends)
             && first.is_one()
         {

@@ -95,7 +95,11 @@ impl<'a> Expander<'a> {
         };
         let expansion = self.substitute(call, model)?;
         // A lone token needs no braces, and may be waiting for arguments of its own.
-        let needs_braces = self.output.awaited > 0 && expansion.len() > 1;
+        let is_several = self.output.awaited > 0 && expansion.len() > 1;
+        // TeX expands what follows a script sign before it takes one character of it.
+        let needs_braces = is_several
+            && !(self.output.ends_in_script_sign()
+                && expansion[0].text.starts_with(char::is_alphanumeric));
         self.input
             .extend(needs_braces.then_some(Token { text: "}", ..model }));
         self.input.extend(expansion.into_iter().rev());
@@ -172,6 +176,11 @@ impl<'a> Output<'a> {
             text => remaining + arity(text),
         };
         self.tokens.push(token);
+    }
+
+    fn ends_in_script_sign(&self) -> bool {
+        let last = self.tokens.iter().rfind(|token| !token.is_blank());
+        last.is_some_and(|last| matches!(last.text, "^" | "_"))
     }
 
     fn mapped(&self, formula: &Mapped) -> Mapped {

@@ -113,6 +113,15 @@ impl<'a> Reader<'a> {
 
     /// Reads one side of a step.
     pub fn side(&mut self, row: &[Node]) -> Read {
+        // Braces around a whole side group nothing, so they are a set.
+        if let [only] = row
+            && self.is_note()
+            && only.is_bare()
+            && matches!(only.kind, Kind::Group(Bracket::Curly, Bracket::Curly, _))
+            && self.commutator(only)?.is_none()
+        {
+            return Err(Unread::at(only.span, NotUnderstood::Set));
+        }
         let expr = self
             .expression(row)
             .map_err(|unread| first_fault(row).unwrap_or(unread))?;

@@ -121,6 +121,13 @@ impl Reader<'_> {
         }
         let is_variable = self.is_taken(conventions::TRANSPOSE)
             || self.usage.values.contains(&conventions::TRANSPOSE);
+        // Nobody raises a capital to a power `T` that stands nowhere else.
+        if self.is_note()
+            && !is_variable
+            && value.free_symbols().iter().any(conventions::is_capital)
+        {
+            return true;
+        }
         self.usually(
             self.is_note() && !is_variable && !value.is_constant(),
             Topic::Constant(conventions::TRANSPOSE),

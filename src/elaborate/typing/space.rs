@@ -11,6 +11,9 @@ use crate::theory::{Chart, FieldEquations, Known, Layout, Space, Unwritable, Wri
 
 /// Primes tell the place of a source from that of the field.
 const MOST_PRIMES: u8 = 2;
+/// A step of a note is written out anew under each hypothesis, and so gets less work for each.
+const MOST_WORK: usize = 2_000_000;
+const MOST_WORK_IN_NOTE: usize = 12_000;
 
 fn is_spatial(operation: Operation) -> bool {
     !matches!(
@@ -222,6 +225,11 @@ impl<'a> Step<'a> {
             },
             metric,
             metric_symbol,
+            most_work: if self.is_note() {
+                MOST_WORK_IN_NOTE
+            } else {
+                MOST_WORK
+            },
             properties: &|tensor| self.properties(tensor),
         };
         let (mut writer, mut equations) = (Writer::new(&space), FieldEquations::new(&space));

@@ -16,6 +16,8 @@ use crate::numeric::Budget;
 const LONG_SCREEN_WORK: i64 = 200_000;
 /// What a hypothesis costs before its size counts.
 const READING_WORK: i64 = 300;
+/// What it takes to find that a step is too large to write out.
+const OVERSIZE_WORK: i64 = 50_000;
 
 pub(super) enum Trial {
     Holds(Box<Judgement>),
@@ -113,7 +115,15 @@ impl Search<'_> {
         }
         let claims = match self.step.pose(&hypothesis) {
             Ok(claims) => claims,
-            Err(obstacle) => return Trial::Hindered(Hindrance::Obstacle(obstacle)),
+            Err(obstacle) => {
+                let work = if obstacle.is_for_size() {
+                    OVERSIZE_WORK
+                } else {
+                    0
+                };
+                _ = self.budget.spend(work, Work::Posing);
+                return Trial::Hindered(Hindrance::Obstacle(obstacle));
+            }
         };
         let is_affordable = self
             .budget

@@ -51,6 +51,9 @@ fn mismatch(mismatch: &Mismatch) -> String {
         Mismatch::Collapses(symbol) => {
             format!("the shapes match only if {} is a scalar", name(symbol))
         }
+        Mismatch::Point => {
+            "it is not clear which variables take the coordinates of this point".into()
+        }
         Mismatch::MatrixAsSize => "one letter serves both as a matrix and as a size".into(),
         Mismatch::UnsizedIdentity => {
             r"the size of an identity matrix is not clear: write it as `\mathbf{I}_n`".into()

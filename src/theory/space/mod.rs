@@ -27,6 +27,8 @@ pub struct Space<'a> {
     pub metric: Metric,
     /// Names the components of a curved metric.
     pub metric_symbol: Symbol,
+    /// The most parts that may be visited or differentiated, with all the values of the indices.
+    pub most_work: usize,
     pub properties: &'a dyn Fn(&Symbol) -> Properties,
 }
 

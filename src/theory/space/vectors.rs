@@ -9,9 +9,6 @@ use crate::core::{Builtin, Expr, Head, Metric, Nabla, Operation, Purpose, Shape,
 use crate::numeric::Tensor;
 use crate::theory::{Mismatch, Operands};
 
-/// The most parts that are visited for one step, with all the values of its indices.
-const MOST_WORK: usize = 400_000;
-
 pub struct Writer<'a> {
     pub(super) space: &'a Space<'a>,
 
@@ -44,7 +41,10 @@ impl<'a> Writer<'a> {
         let [left, right] = sides.each_ref().map(|side| {
             let components = as_expr(self.at_each_value(side, &free)?);
             match self.space.metric {
-                Metric::Curved => Curvature::new(self.space).at_flat_point(&components),
+                Metric::Curved => {
+                    self.spend(components.size() as usize)?;
+                    Curvature::new(self.space).at_flat_point(&components)
+                }
                 Metric::Flat(_) => Ok(components),
             }
         });
@@ -69,15 +69,21 @@ impl<'a> Writer<'a> {
             .map_err(|_| Unwritable::Shapes(Mismatch::FunctionOfMatrix(shape)))
     }
 
+    pub(super) fn spend(&mut self, work: usize) -> Written<()> {
+        self.work = self.work.saturating_add(work);
+        if self.work > self.space.most_work {
+            Err(Unwritable::TooLarge)
+        } else {
+            Ok(())
+        }
+    }
+
     fn each(&mut self, exprs: &[Expr]) -> Written<Vec<Tensor>> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     pub(super) fn value(&mut self, expr: &Expr) -> Written<Tensor> {
-        self.work += 1;
-        if self.work > MOST_WORK {
-            return Err(Unwritable::TooLarge);
-        }
+        self.spend(1)?;
         match expr.parts() {
             (Head::Symbol(symbol), []) if let Some(value) = self.value_of_index(symbol) => {
                 Ok(Tensor::scalar(Expr::integer(value as i64)))
@@ -147,7 +153,15 @@ impl<'a> Writer<'a> {
         let outside = std::mem::replace(&mut self.is_under_derivative, true);
         let value = self.value(field);
         self.is_under_derivative = outside;
-        value
+        let value = value?;
+        self.spend(
+            value
+                .entries
+                .iter()
+                .map(|entry| entry.size() as usize)
+                .sum(),
+        )?;
+        Ok(value)
     }
 
     fn product(&mut self, factors: &[Expr]) -> Written<Tensor> {
