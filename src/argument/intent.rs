@@ -188,24 +188,12 @@ impl Place<'_> {
         stands_alone && self.relation.is_equality() && (has_same_letters || self.is_law())
     }
 
-    /// Whether it gives a moment or a function of a combination by those of its parts, as `Var(X + Y) = ...` does.
     fn is_law(&self) -> bool {
-        let (Some(left), Some(right)) = (self.left, self.right) else {
-            return false;
-        };
-        let is_like =
-            |part: &Expr| part.head() == left.head() || (is_moment(left) && is_moment(part));
-        let is_of_combination = left
-            .args()
-            .iter()
-            .any(|argument| !argument.args().is_empty() && !argument.is_indexed());
-        let letters = mentioned(left);
         self.is_last
-            && is_of_combination
-            && right.any(is_like)
-            && mentioned(right)
-                .iter()
-                .all(|symbol| letters.contains(symbol))
+            && self
+                .left
+                .zip(self.right)
+                .is_some_and(|(left, right)| is_law(left, right))
     }
 
     fn has_only_known_terms(&self) -> bool {
@@ -214,4 +202,19 @@ impl Place<'_> {
             .into_iter()
             .all(|side| side.is_some_and(is_known))
     }
+}
+
+/// Whether the sides give a moment or a function of a combination by those of its parts, as `Var(X + Y) = ...` does.
+pub fn is_law(left: &Expr, right: &Expr) -> bool {
+    let is_like = |part: &Expr| part.head() == left.head() || (is_moment(left) && is_moment(part));
+    let is_of_combination = left
+        .args()
+        .iter()
+        .any(|argument| !argument.args().is_empty() && !argument.is_indexed());
+    let letters = mentioned(left);
+    is_of_combination
+        && right.any(is_like)
+        && mentioned(right)
+            .iter()
+            .all(|symbol| letters.contains(symbol))
 }

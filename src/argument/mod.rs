@@ -30,7 +30,7 @@ pub use fact::Fact;
 pub use facts::Facts;
 pub use hypothesis::{Hypothesis, Method};
 pub use integrands::has_comparable_integrands;
-pub use intent::Intent;
+pub use intent::{Intent, is_law};
 pub use link::{Link, Way, solves_for_function, ways};
 pub use posed::{Caveat, Claims, FailedClaim, Obstacle, Posed};
 pub use premise::{Bond, Operation, Premise, initial_values, premises};

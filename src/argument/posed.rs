@@ -3,7 +3,7 @@
 use super::Hypothesis;
 use crate::core::{Claim, Expr, IndexSet, Legend, Symbol};
 use crate::decide::{Decider, Decision, Effort, Failure};
-use crate::elaborate::units::Dimension;
+use crate::elaborate::units::{Dimension, has_unit, unlike_dimensions};
 use crate::elaborate::{Doubt, Source, Unread, Untypable};
 use crate::flint::Ball;
 use crate::numeric::{Budget, Evaluated};
@@ -64,8 +64,14 @@ impl FailedClaim {
         self.sides().iter().any(|side| side.any(&test))
     }
 
+    /// Units count as numbers where the dimensions agree. Elsewhere the sign may mean "corresponds to".
     pub fn is_arithmetic(&self) -> bool {
-        self.sides().iter().all(Expr::is_constant)
+        let written = &self.posed.written;
+        let is_measured = written
+            .iter()
+            .all(|side| side.is_constant() && has_unit(side))
+            && unlike_dimensions(written).is_none();
+        is_measured || self.sides().iter().all(Expr::is_constant)
     }
 
     pub fn has_matrices(&self) -> bool {

@@ -78,6 +78,8 @@ pub enum Blanket {
     UpToConstant,
     /// The upper sign of one side's `±` goes with the lower sign of the other's.
     CrossedSigns,
+    /// The sides of `≈` need only agree up to the last term that is kept.
+    Truncated,
     Units(Measure),
 }
 
@@ -105,7 +107,9 @@ impl Proposition {
             Proposition::Holds(_)
                 | Proposition::Has(..)
                 | Proposition::Everywhere(_)
-                | Proposition::Blanket(Blanket::Independent | Blanket::Symmetric)
+                | Proposition::Blanket(
+                    Blanket::Independent | Blanket::Symmetric | Blanket::Truncated
+                )
         )
     }
 

@@ -36,6 +36,10 @@ pub struct Usage {
     /// Letters that occur as values: not called, and not as a lone superscript or subscript.
     pub(super) values: Letters,
     pub(super) transposed: Letters,
+    /// Letters that are subtracted from their own primed form, as in `x' - x`, where the prime makes a new name.
+    pub(super) twins: Letters,
+    /// The indices of Kronecker's `δ`.
+    pub(super) delta_indices: Letters,
     /// Whether a set such as `𝔽₇` is named, in which `3 · 5 = 1`.
     pub has_remainders: bool,
     /// Two plain capitals side by side, which in geometry name a length.
@@ -149,6 +153,7 @@ impl Usage {
                 _ => {}
             }
             self.has_transposing_prime |= has_transposing_prime(node, following);
+            self.twins.extend(twin(node, following));
             self.has_imaginary_j |= shows_imaginary_j(node, following);
             self.capital_pairs
                 .extend(following.first().and_then(|next| capital_pair(node, next)));
@@ -179,6 +184,13 @@ impl Usage {
         }
         if node.superscript.as_deref().is_some_and(is_transpose_mark) {
             self.transposed.insert(letter);
+        }
+        if let (conventions::KRONECKER, Some(pair @ [_, _])) = (letter, node.subscript.as_deref()) {
+            self.delta_indices.extend(
+                pair.iter()
+                    .filter_map(italic)
+                    .filter(|index| conventions::is_index(*index)),
+            );
         }
         let has_numeric_power =
             matches!(node.superscript.as_deref(), Some([only]) if only.numeral().is_some());
@@ -248,7 +260,9 @@ impl Usage {
             |node: &Node| matches!(node.operator(), Some(Operator::Plus | Operator::Minus));
         let is_shifted = script.len() > 2 && script.iter().any(is_shift);
         let mut letters = script.iter().filter_map(italic);
-        let Some(index) = letters.find(|letter| is_shifted || self.indices.contains(letter)) else {
+        let Some(index) = letters.find(|letter| {
+            is_shifted || self.indices.contains(letter) || self.delta_indices.contains(letter)
+        }) else {
             return;
         };
         self.families.insert(family);
@@ -332,6 +346,18 @@ fn has_transposing_prime(node: &Node, following: &[Node]) -> bool {
         [middle, last, ..] => (is_capital(middle) || is_bold(middle)) && is_twin(last),
         _ => false,
     }
+}
+
+/// The `x` of `x' - x`.
+fn twin(node: &Node, following: &[Node]) -> Option<Letter> {
+    let [sign, other, ..] = following else {
+        return None;
+    };
+    let letter = node.letter().filter(|letter| letter.glyph.is_lowercase())?;
+    (sign.operator() == Some(Operator::Minus)
+        && other.letter() == Some(letter)
+        && node.primes.abs_diff(other.primes) == 1)
+        .then_some(letter)
 }
 
 fn shows_imaginary_j(node: &Node, following: &[Node]) -> bool {

@@ -171,7 +171,10 @@ impl Reader<'_> {
             [Mark::Derivative, Mark::Transpose, Mark::NewName]
         } else if !self.is_note() || is_velocity {
             [Mark::NewName, Mark::Derivative, Mark::Transpose]
-        } else if may_transpose && self.usage.has_transposing_prime {
+        } else if may_transpose
+            && self.usage.has_transposing_prime
+            && !self.usage.twins.contains(&inner)
+        {
             [Mark::Transpose, Mark::NewName, Mark::Derivative]
         } else if is_dot || self.usage.is_called(inner) {
             [Mark::Derivative, Mark::Transpose, Mark::NewName]

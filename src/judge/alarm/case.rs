@@ -6,7 +6,7 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 use super::{Feature, Rule, Trouble, excuse, form, habit, layout, lettering};
-use crate::argument::{Bond, Fact, Intent, Link, Operation, Step};
+use crate::argument::{Bond, Fact, Intent, Link, Operation, Step, is_law};
 use crate::core::{Builtin, Expr, Goal, Head};
 use crate::elaborate::{Blanket, Proposition, Reading, Source, is_moment, is_term};
 use crate::judge::search::Candidate;
@@ -111,8 +111,15 @@ impl<'a> Case<'a> {
             Feature::Crowded => around.is_crowded(step.chain_index),
             Feature::Listed => self.has(Feature::Aside) && !chain.framing.has_words,
             Feature::PlainLetters => {
+                let sides = if failed.posed.has_components {
+                    &failed.posed.written
+                } else {
+                    failed.sides()
+                };
+                let is_particular =
+                    |part: &Expr| matches!(part.head(), Head::Matrix(_) | Head::Apply(..));
                 lettering::has_plain_letters(step)
-                    && !failed.has(|part| matches!(part.head(), Head::Matrix(_) | Head::Apply(..)))
+                    && !sides.iter().any(|side| side.any(is_particular))
             }
             Feature::Digits => lettering::has_no_letters(step) && failed.is_arithmetic(),
             Feature::Unclear => {
@@ -152,6 +159,15 @@ impl<'a> Case<'a> {
                 .iter()
                 .flatten()
                 .any(|side| side.any(is_moment)),
+            Feature::Law => match step.expressions() {
+                [Some(left), Some(right)] => {
+                    // With one letter it is as likely an equation for that.
+                    let is_function = matches!(left.head(), Head::Call(builtin) if builtin.native().is_some())
+                        && left.free_symbols().len() > 1;
+                    self.has(Feature::Moments) || (is_function && is_law(left, right))
+                }
+                _ => false,
+            },
             Feature::HoldsInPart => excuse::holds_in_part(failed),
             Feature::SolvedForm => is_link(&|_| {
                 let [premise, goal] = &candidate.compared;

@@ -74,6 +74,8 @@ pub enum Feature {
     Long,
     Matrices,
     Moments,
+    /// It is about moments, or gives a function of a combination by that of its parts.
+    Law,
     /// It fails although its probabilities come from one joint distribution.
     Joint,
     /// Unknown functions, derivatives or moments stand on one side alone, so a law may relate them.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::argument::Step;
-use crate::core::{Expr, Head, IndexSet, Letter, Stem, Symbol};
+use crate::core::{Accent, Expr, Head, IndexSet, Letter, Stem, Symbol};
 use crate::elaborate::conventions;
 use crate::notation::{Bracket, Kind, Node, Operator, walk};
 
@@ -105,7 +105,7 @@ pub(super) fn has_plain_letters(step: &Step) -> bool {
         node.letter().is_some_and(|letter| {
             node.subscript.is_some()
                 || node.primes > 0
-                || letter.accents().next().is_some()
+                || letter.accents().any(|accent| accent != Accent::Arrow)
                 || (letter == conventions::EULER && node.superscript.is_none())
         })
     };

@@ -121,7 +121,7 @@ pub(super) static POLICY: &[Rule] = &[
     // A lone display with the same letters on both sides.
     rule("equation", Given, &[Identity, Solved], &[]),
     rule("posed", Spared, &[Posed], &[]),
-    rule("law-of-moments", Suspect, &[Identity, Moments], &[Facts, Restricted, Long]),
+    rule("law", Suspect, &[Identity, Law], &[Facts, Restricted, Long]),
     rule("function", Given, &[Identity, NamesFunction], &[]),
     rule("identity-in-range", Broken, &[Identity, General, PlainLetters, HoldsInPart], &[Facts, Restricted, Opaque]),
     rule("identity", Broken, &[Identity, PlainLetters, Algebraic, HoldsInPart, SameSymbols],

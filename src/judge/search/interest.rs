@@ -40,6 +40,39 @@ pub(super) fn choices(
     }
 }
 
+/// The limits in which one side of `≈` may be the start of an expansion of the other.
+pub(super) fn limits_of_approximation(step: &Step, state: &State) -> Vec<Trend> {
+    let [left, right] = &state.sides;
+    let is_plain = |side: &Expr| !side.any(|part| part.is_order() || part.is_arbitrary());
+    if !step.is_approximation()
+        || step.chain.scope.trend.is_some()
+        || !is_plain(left)
+        || !is_plain(right)
+    {
+        return Vec::new();
+    }
+    let is_expanded = |variable: &Symbol| left.depends_on(variable) && right.depends_on(variable);
+    let variables = right
+        .free_symbols()
+        .into_iter()
+        .rev()
+        .filter(is_expanded)
+        .take(MOST_TENDING);
+    let limit = |variable: Symbol| {
+        let target = if conventions::counts(&variable) {
+            Expr::infinity(1)
+        } else {
+            Expr::integer(0)
+        };
+        Trend {
+            variable,
+            target,
+            approach: Approach::FromAbove,
+        }
+    };
+    variables.map(limit).collect()
+}
+
 /// The limit that the step's own sentence names for a letter of its remainder.
 fn stated_trend(step: &Step, state: &State) -> Option<Trend> {
     let order = order_of(state)?;

@@ -1,5 +1,6 @@
 //! Tries one hypothesis.
 
+use crate::elaborate::{Blanket, Proposition};
 use itertools::Itertools;
 
 use super::state::State;
@@ -69,6 +70,16 @@ impl Search<'_> {
         }
         if let Some(premise) = &state.premise {
             return self.settle_against(premise, state, &hypothesis);
+        }
+        let limits = interest::limits_of_approximation(self.step, state);
+        if !limits.is_empty() {
+            let truncated = hypothesis.guessing(Proposition::Blanket(Blanket::Truncated));
+            let each = limits
+                .into_iter()
+                .map(|limit| truncated.guessing(Proposition::Tends(limit)));
+            if let holds @ Trial::Holds(_) = self.attempt_each(state, each) {
+                return holds;
+            }
         }
         let choices = interest::choices(self.step, state, &hypothesis, &self.budget);
         if choices.is_empty() && self.step.is_equality() && has_comparable_integrands(&state.sides)

@@ -99,6 +99,7 @@ fn blanket(blanket: Blanket) -> &'static str {
         Blanket::Independent => "the random variables are independent",
         Blanket::FixedParameters => "Greek letters under an expectation are not random",
         Blanket::Symmetric => "the square matrices are symmetric",
+        Blanket::Truncated => "what is smaller than the last term is neglected",
         Blanket::UpToConstant => "antiderivatives may differ by a constant",
         Blanket::Units(Measure::Quantities) => "units are factors",
         Blanket::Units(Measure::Labels) => "units only label the numbers",

@@ -84,6 +84,7 @@ fn clause(feature: Feature) -> Option<&'static str> {
         Feature::NamesFunction => "its left side may name a function",
         Feature::GivesNumber => "it gives a number",
         Feature::Incomplete => "not all that could confirm it was decided",
+        Feature::Law => "it reads like a law of a function or a moment",
         Feature::Moments => "it is about expectations",
         Feature::HoldsInPart => "it is true only in special cases",
         Feature::Joint => "the laws of probability do not give it",
