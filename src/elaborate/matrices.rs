@@ -218,8 +218,17 @@ impl Inference<'_> {
                 ),
                 args,
             ) => {
-                args.iter()
-                    .for_each(|arg| self.mark(arg, Certainty::Likely));
+                let is_named = |arg: &Expr| arg.as_symbol().is_some_and(conventions::is_capital);
+                for arg in args {
+                    self.mark(
+                        arg,
+                        if is_named(arg) {
+                            Certainty::Certain
+                        } else {
+                            Certainty::Likely
+                        },
+                    );
+                }
             }
             (Head::Add, terms) => self.align(terms),
             (Head::Mul, factors) => self.learn_from_neighbours(factors),

@@ -1,5 +1,7 @@
 //! How a step of a note stands by itself: confirmed, given if it only defines or poses something, or unchecked.
 
+use crate::core::Font;
+use crate::notation::{Node, Operator, any_node};
 use std::borrow::Cow;
 
 use super::search::{Depth, Miss, Outcome, search, search_as};
@@ -213,7 +215,7 @@ fn malformation(step: &Step) -> Option<Unread> {
 fn lost_transpose(step: &Step, miss: &Miss) -> Option<Judgement> {
     let is_claimed =
         step.chain.is_display && step.role() != Role::Definition && !step.chain.framing.is_denied;
-    if !is_claimed || !miss.has_unmatched_shapes() {
+    if !is_claimed || !miss.has_unmatched_shapes() || may_have_false_shapes(step) {
         return None;
     }
     let holds = |edited: &Step| {
@@ -229,6 +231,24 @@ fn lost_transpose(step: &Step, miss: &Miss) -> Option<Judgement> {
         diagnosis,
         ..Judgement::new(Verdict::Suspect, miss.reason())
     })
+}
+
+/// Bold type may be emphasis if the same letter is plain too, or under a power. A dot may be a scalar product.
+fn may_have_false_shapes(step: &Step) -> bool {
+    let has =
+        |test: &dyn Fn(&Node) -> bool| step.sides.iter().any(|side| any_node(&side.row, &test));
+    let is_emphasised = |node: &Node| {
+        let Some(letter) = node
+            .letter()
+            .filter(|letter| letter.font == Font::Bold && letter.glyph.is_lowercase())
+        else {
+            return false;
+        };
+        let has_power =
+            matches!(node.superscript.as_deref(), Some([only]) if only.numeral().is_some());
+        has_power || has(&|other| other.is_letter(letter.glyph) && other.subscript.is_none())
+    };
+    has(&is_emphasised) || has(&|node| node.operator() == Some(Operator::Dot))
 }
 
 fn cheaply_confirmed(step: &Step) -> Option<Judgement> {

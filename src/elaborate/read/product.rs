@@ -1,6 +1,6 @@
 //! Reads products, quotients and their factors.
 
-use super::nodes::{Rest, is_sign, take_if};
+use super::nodes::{Rest, bracketed_superscript, is_sign, take_if};
 use super::{Reader, unexpected, within_size};
 use crate::core::{Builtin, Expr, Head, Symbol};
 
@@ -214,9 +214,15 @@ impl Reader<'_> {
         while let Some(postfix) =
             take_if(rest, |next| next.operator().is_some() && !next.is_infix())
         {
+            let is_factorial = |node: &Node| node.operator() == Some(Operator::Factorial);
+            let is_multiple = bracketed_superscript(postfix).is_some()
+                || rest.iter().take_while(|next| is_factorial(next)).count() > 1;
+            if is_factorial(postfix) && is_multiple {
+                return Err(Unread::at(postfix.span, NotUnderstood::Notation));
+            }
             value = if postfix.operator() == Some(Operator::Percent) {
                 self.percentage(value)
-            } else if take_if(rest, |next| next.operator() == Some(Operator::Factorial)).is_some() {
+            } else if take_if(rest, is_factorial).is_some() {
                 double_factorial(&value)
             } else {
                 (value + Expr::integer(1)).then(Builtin::Gamma)

@@ -91,7 +91,8 @@ impl<'a> Case<'a> {
             Feature::Restricted => chain.framing.is_restricted,
             Feature::Approximate => chain.framing.is_approximate,
             Feature::Posed => {
-                matches!(chain.mood, Mood::Posed | Mood::Defined)
+                (matches!(chain.mood, Mood::Posed | Mood::Defined)
+                    || layout::opens_own_implication(step))
                     && !chain.is_boxed
                     && (step.is_lone() || !self.has(Feature::Row))
             }
@@ -124,6 +125,8 @@ impl<'a> Case<'a> {
             Feature::Digits => lettering::has_no_letters(step) && failed.is_arithmetic(),
             Feature::Unclear => {
                 (step.position == 0 && step.context.derivation.may_continue_row(step.chain_index))
+                    || layout::may_continue_display(step)
+                    || layout::denies_both_signs(step)
                     || step.is_uncertain()
                     || failed.posed.caveat.is_some()
             }
@@ -247,6 +250,7 @@ impl<'a> Case<'a> {
                 && !self.has(Feature::PenSlip)
         };
         lettering::has_false_products(step)
+            || lettering::has_false_signs(step)
             || lettering::has_false_powers(step)
             || lettering::has_false_letters(step)
             || excuse::may_have_identity(failed)

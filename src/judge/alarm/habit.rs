@@ -55,11 +55,11 @@ pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
     }
     let value =
         |side: &Expr| Some(failed.value(side, &Budget::new(EVALUATION_WORK)).ok()?[0].to_f64());
-    match failed
-        .sides()
-        .each_ref()
-        .map(|side| side.is_constant().then(|| value(side)).flatten())
-    {
+    match failed.sides().each_ref().map(|side| {
+        (side.is_constant() || failed.is_arithmetic())
+            .then(|| value(side))
+            .flatten()
+    }) {
         [Some(exact), Some(shown)] => explains_numbers(step, failed, exact, shown),
         _ => {
             step.is_approximation()
@@ -105,7 +105,7 @@ fn explains_numbers(step: &Step, failed: &FailedClaim, exact: f64, shown: f64) -
         .find_map(Node::numeral)
         .map_or(0, |numeral| numeral.trailing_zeros());
     let last_place = 10f64.powi(i32::try_from(zeros).unwrap_or(i32::MAX));
-    let rounds_to_whole = is_literal(right)
+    let rounds_to_whole = (is_literal(right) || step.expressions()[1].is_some_and(has_unit))
         && shown.fract() == 0.0
         && exact.fract() != 0.0
         && (exact - shown).abs() < last_place;

@@ -4,7 +4,7 @@ use super::lettering::may_call_factor;
 use crate::argument::{Chain, Remark, Said, Step};
 use crate::core::{Expr, Head, Symbol};
 use crate::elaborate::is_term;
-use crate::notation::{Big, Kind, Relation};
+use crate::notation::{Big, Joint, Kind, Node, Operator, Relation};
 
 /// How many chains after its own may stand beside the rows of a step.
 const MOST_CHAINS_BESIDE: usize = 24;
@@ -91,4 +91,45 @@ pub(super) fn keeps_variable_of_integration(step: &Step) -> bool {
         && left.head().bound_variable().is_some_and(is_left_over)
         && !right.any(is_open)
         && !may_call_factor(step)
+}
+
+/// Whether it is the start of an implication in a row of its own, under another such row, as in a table of rules.
+pub(super) fn opens_own_implication(step: &Step) -> bool {
+    let chains = &step.context.derivation.chains;
+    let is_conclusion = |index: Option<usize>| {
+        let chain = index.and_then(|index| chains.get(index));
+        chain.is_some_and(|chain| {
+            chain.formula == step.chain.formula && matches!(chain.joint, Joint::Arrow(..))
+        })
+    };
+    step.chain.joint == Joint::Row
+        && is_conclusion(step.chain_index.checked_sub(1))
+        && is_conclusion(Some(step.chain_index + 1))
+}
+
+/// Whether its display starts with a plus or a minus, straight after another display whose sum it may go on with.
+pub(super) fn may_continue_display(step: &Step) -> bool {
+    let before = step
+        .chain_index
+        .checked_sub(1)
+        .map(|index| &step.context.derivation.chains[index]);
+    let is_just_before = |before: &Chain| {
+        before.is_display
+            && before.last_formula + 1 == step.chain.formula
+            && before.framing.sentence == step.chain.framing.sentence
+    };
+    let starts_with_sign = matches!(
+        step.sides[0].row.first().and_then(Node::operator),
+        Some(Operator::Plus | Operator::Minus)
+    );
+    step.position == 0
+        && step.chain.is_display
+        && starts_with_sign
+        && before.is_some_and(is_just_before)
+}
+
+/// In `√4 ≠ ±2` the sign denies that there are two values, and not each of them.
+pub(super) fn denies_both_signs(step: &Step) -> bool {
+    step.relation() == Some(Relation::Unequal)
+        && step.sides[1].row.first().and_then(Node::operator) == Some(Operator::PlusMinus)
 }

@@ -2,17 +2,20 @@
 
 use itertools::Itertools;
 
-use crate::argument::Step;
+use crate::argument::{Side, Step};
 use crate::core::{Accent, Expr, Head, IndexSet, Letter, Stem, Symbol};
 use crate::elaborate::conventions;
-use crate::notation::{Bracket, Kind, Node, Operator, walk};
+use crate::notation::{Bracket, Kind, Node, Operator, any_node, walk};
 
-/// Whether its sides are written in digits and units alone, which leaves no letter to misread.
+/// Whether its sides are written in digits and units alone, which leaves nothing to misread or to define.
 pub(super) fn has_no_letters(step: &Step) -> bool {
+    let is_infinite =
+        |side: &Side| any_node(&side.row, &|node| matches!(node.kind, Kind::Infinity));
     occurrences(step).all(|(node, _)| node.is_upright())
+        && !step.sides.iter().any(|side| is_infinite(side))
 }
 
-/// Whether it has an impulse `δ(t)`, a forecast `Eₜ x` or a length `AB`. None is a product.
+/// Whether it has an impulse `δ(t)`, a forecast `Eₜ x`, a remainder `oₚ(1)` or a length `AB`. None is a product.
 pub(super) fn has_false_products(step: &Step) -> bool {
     let derivation = step.context.derivation;
     let is_of_time = |node: &Node| {
@@ -24,6 +27,7 @@ pub(super) fn has_false_products(step: &Step) -> bool {
         node.letter().is_some_and(|letter| {
             (is_called && conventions::is_impulse(letter))
                 || (conventions::may_be_mean(letter) && is_of_time(&node))
+                || (is_called && node.subscript.is_some() && conventions::order(letter).is_some())
         })
     };
     let has_matrices = || {
@@ -38,6 +42,33 @@ pub(super) fn has_false_products(step: &Step) -> bool {
             .iter()
             .any(|side| derivation.usage.has_segment(&side.row))
             && !has_matrices())
+}
+
+/// Whether its signs of multiplication show something else: vectors without a mark, as in `|a × b|` beside `a · b`, or
+/// the shapes of matrices, as in `[3 × 2][2 × 1]`.
+pub(super) fn has_false_signs(step: &Step) -> bool {
+    let is_plain = |node: &Node| {
+        node.letter()
+            .is_some_and(|letter| letter.as_plain().is_some())
+    };
+    let is_enclosed_product = |node: &Node,
+                               operator: Operator,
+                               is_operand: &dyn Fn(&Node) -> bool| {
+        let Kind::Group(_, _, inner) = &node.kind else {
+            return false;
+        };
+        matches!(&**inner, [left, sign, right] if sign.operator() == Some(operator) && is_operand(left) && is_operand(right))
+    };
+    let has =
+        |test: &dyn Fn(&Node) -> bool| step.sides.iter().any(|side| any_node(&side.row, &test));
+    let is_shape = |node: &Node| {
+        matches!(node.kind, Kind::Group(Bracket::Square, ..))
+            && is_enclosed_product(node, Operator::Cross, &|size| size.numeral().is_some())
+    };
+    let has_plain_vectors = [Operator::Cross, Operator::Dot]
+        .into_iter()
+        .all(|operator| has(&|node| is_enclosed_product(node, operator, &is_plain)));
+    has_plain_vectors || has(&is_shape)
 }
 
 /// Whether a letter has an exponent that nobody means as a power, as in `H⁰`, or stands both with and without a star.

@@ -204,6 +204,13 @@ fn is_plausible(
     };
     let rest = state.sides[1].rewrite(&mut |part| part.is_order().then(|| Expr::integer(0)));
     let counts = conventions::counts(&trend.variable);
+    let is_increment = trend
+        .variable
+        .spelling()
+        .is_some_and(|own| own.increment.is_some());
+    if is_increment {
+        return trend.target.is_zero();
+    }
     if rest.is_zero()
         || order.is_constant()
         || rest.any(|part| is_term(part) && part.as_symbol().is_none())

@@ -169,7 +169,7 @@ impl Miss {
         matches!(
             self.hindrance,
             Some(Hindrance::Obstacle(Obstacle::Untypable(
-                Untypable::Foreign(_)
+                Untypable::Foreign(_) | Untypable::Space(_)
             )))
         )
     }

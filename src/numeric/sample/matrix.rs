@@ -95,7 +95,7 @@ impl MatrixChoice<'_> {
         Ok([real?, imaginary?])
     }
 
-    fn matrix(&mut self) -> Evaluated<Tensor> {
+    pub(super) fn matrix(&mut self) -> Evaluated<Tensor> {
         let properties = self.properties;
         if properties.is_antisymmetric {
             let triangle = self.unit_triangle();
