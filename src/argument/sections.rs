@@ -20,7 +20,7 @@ const LEAST_SHARED_FORMULAS: usize = 64;
 /// The derivations of a document, in order, after one that holds the statements of its project.
 pub fn derivations(document: Document) -> Vec<Derivation> {
     let mut ids = Ids::default();
-    let (project, inherited) = project(&document.project_statements, document.notation, &mut ids);
+    let (project, inherited) = project(&document.project_statements, &Latex, &mut ids);
     let mut done = Vec::new();
     let mut pending: Vec<(Parsed, Inherited)> = Vec::new();
     for Section {

@@ -110,7 +110,7 @@ fn stacked(mut parts: Pairs, whole: Span) -> Vec<Node> {
 
 /// A mark over or under something may qualify an equals sign, give an operator its range or be an accent. Others
 /// only comment.
-pub(super) fn marked(base: Vec<Node>, mark: Option<Row>, whole: Span) -> Vec<Node> {
+pub fn marked(base: Vec<Node>, mark: Option<Row>, whole: Span) -> Vec<Node> {
     let [only] = base.as_slice() else {
         return base;
     };

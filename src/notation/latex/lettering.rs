@@ -32,7 +32,7 @@ pub(super) fn in_font(mut nodes: Vec<Node>, command: &str) -> Vec<Node> {
 }
 
 /// The same for a command with an argument, typed at `whole`.
-pub(super) fn in_whole_font(nodes: Vec<Node>, command: &str, whole: Span) -> Vec<Node> {
+pub fn in_whole_font(nodes: Vec<Node>, command: &str, whole: Span) -> Vec<Node> {
     let mut styled = in_font(nodes, command);
     if let [only] = styled.as_mut_slice() {
         (only.span, only.core) = (whole, whole);
@@ -99,7 +99,7 @@ fn split_differential(node: Node) -> Vec<Node> {
 }
 
 /// An accent on one letter makes a new letter. A bar or a dot over a power is over all of it.
-pub(super) fn accented(command: &str, content: Row, whole: Span) -> Node {
+pub fn accented(command: &str, content: Row, whole: Span) -> Node {
     let accent = accent(command);
     let covers_power = matches!(
         accent,
@@ -138,7 +138,7 @@ fn accent(command: &str) -> Accent {
 }
 
 /// What the content of a text command is, unless it is blank. Space around a word makes it prose.
-pub(super) fn text_kind(command: &str, content: &str) -> Option<Kind> {
+pub fn text_kind(command: &str, content: &str) -> Option<Kind> {
     let word = content.trim().trim_end_matches('.');
     let is_spaced = content.trim().len() != content.len();
     let is_name = word

@@ -22,6 +22,17 @@ mod words;
 
 pub use parse::first_token;
 
+/// What other notations build their rows with, so that one formula has one tree however it is typed.
+pub(super) mod building {
+    pub use super::commands::marked;
+    pub use super::lettering::{accented, in_whole_font, text_kind};
+    pub use super::parse::{MOST_BYTES, refusal};
+    pub use super::print::accent_command;
+    pub use super::rows::{number, push_known, push_symbol};
+    pub use super::scripts::{Script, attach};
+    pub use super::source::nearest;
+}
+
 use super::{Annotated, Arrow, Bracket, Change, Kind, Notation, Relation, Row, Sources, TextEdit};
 use crate::core::Expr;
 

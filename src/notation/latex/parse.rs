@@ -17,7 +17,7 @@ pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub(super) type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 
 /// The longest formula, in bytes. It bounds the memory that one tree takes.
-const MOST_BYTES: usize = 1 << 20;
+pub const MOST_BYTES: usize = 1 << 20;
 
 /// The error is a fault of the text as a whole. All others are nodes.
 pub(super) fn parse(text: &str) -> Result<Row, Fault> {
@@ -35,7 +35,7 @@ pub(super) fn parse(text: &str) -> Result<Row, Fault> {
 }
 
 /// The row for a text that is not parsed.
-pub(super) fn refusal(fault: Fault, text: &str) -> Row {
+pub fn refusal(fault: Fault, text: &str) -> Row {
     [error(fault, Span::new(0, text.len()))].into()
 }
 

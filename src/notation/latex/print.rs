@@ -147,7 +147,7 @@ fn typed(script: &str) -> String {
     spelt.collect::<String>().trim_end().to_owned()
 }
 
-fn accent_command(accent: Accent) -> &'static str {
+pub fn accent_command(accent: Accent) -> &'static str {
     match accent {
         Accent::Hat => "hat",
         Accent::Tilde => "tilde",

@@ -144,7 +144,7 @@ pub(super) fn push(nodes: &mut Vec<Node>, pair: Pair) {
     nodes.push(Node::new(kind, whole));
 }
 
-pub(super) fn number(text: &str) -> Kind {
+pub fn number(text: &str) -> Kind {
     let is_kept = |character: char| character.is_ascii_digit() || matches!(character, '.' | ',');
     if text.len() > MOST_DIGITS {
         Kind::Error(Fault::TooManyDigits { limit: MOST_DIGITS })
@@ -196,7 +196,7 @@ fn starts_with_space(script: &str) -> bool {
         .any(|space| content.starts_with(space))
 }
 
-fn push_symbol(nodes: &mut Vec<Node>, text: &str, whole: Span) {
+pub fn push_symbol(nodes: &mut Vec<Node>, text: &str, whole: Span) {
     match symbol(text) {
         Some(kind) => push_known(nodes, Node::new(kind.clone(), whole)),
         None if CURRENCIES.contains(&text) => {}
@@ -204,7 +204,7 @@ fn push_symbol(nodes: &mut Vec<Node>, text: &str, whole: Span) {
     }
 }
 
-pub(super) fn push_known(nodes: &mut Vec<Node>, mut node: Node) {
+pub fn push_known(nodes: &mut Vec<Node>, mut node: Node) {
     let follows_operand = nodes.last().is_some_and(|last| !last.is_infix());
     if node.operator() == Some(Operator::Prime) && follows_operand {
         let whole = node.span;

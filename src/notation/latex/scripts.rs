@@ -14,7 +14,7 @@ const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₋₊ₙ";
 const FULL_SIZE: &str = "0123456789-+n⊤∘";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Script {
+pub enum Script {
     Lower,
     Upper,
 }
@@ -29,7 +29,7 @@ impl Script {
 }
 
 /// Makes `content`, typed at `whole`, a script of the last node.
-pub(super) fn attach(nodes: &mut Vec<Node>, script: Script, content: Option<Row>, whole: Span) {
+pub fn attach(nodes: &mut Vec<Node>, script: Script, content: Option<Row>, whole: Span) {
     let (Some(mut content), Some(base)) = (content, nodes.last_mut()) else {
         return nodes.push(error(Fault::IncompleteScript, whole));
     };

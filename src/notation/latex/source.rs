@@ -18,10 +18,16 @@ const TYPESET: &[(char, &str)] = &[
 ];
 
 pub(super) fn nearest_command(unknown: &str) -> Option<&'static str> {
-    let (typos, nearest) = spellings()
+    let commands = spellings()
         .filter(|known| known.starts_with('\\'))
         .chain(standard::commands().map(|(name, _)| name))
-        .chain(STRUCTURAL.split_whitespace())
+        .chain(STRUCTURAL.split_whitespace());
+    nearest(unknown, commands)
+}
+
+/// The name of which an unknown one may be a misspelling.
+pub fn nearest<'a>(unknown: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let (typos, nearest) = names
         .filter(|known| known.len().abs_diff(unknown.len()) <= MOST_LENGTH_DIFFERENCE)
         .map(|known| (strsim::damerau_levenshtein(known, unknown), known))
         .min()?;
