@@ -78,7 +78,7 @@ pub fn holds_relation(formula: &str) -> bool {
 
 /// An author may also mean to skip a rough comparison, though it is never judged. That skip must not pass on to
 /// the next formula.
-fn looks_like_step(kind: &Kind) -> bool {
+pub fn looks_like_step(kind: &Kind) -> bool {
     let is_rough = matches!(
         kind,
         Kind::Relation(Relation::Distributed | Relation::Other('≪' | '≫'))

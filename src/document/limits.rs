@@ -1,11 +1,14 @@
 //! The bounds that keep reading linear in the size of a file, and the refusal that each one gives.
 
+use crate::notation::typst_syntax::MOST_DEPTH;
 use crate::outcome::Problem;
 use crate::span::Span;
 
 pub const FILE_BYTES: usize = 16 << 20;
 pub const FORMULA_BYTES: usize = 64 << 10;
 pub const MACRO_DEPTH: usize = 64;
+/// The nodes of Typst that are open at once, through all the definitions that call one another.
+pub const TYPST_DEPTH: usize = 2 * MOST_DEPTH;
 /// The text that macros may read and write in one formula.
 pub const FORMULA_EXPANSION_BYTES: usize = 256 << 10;
 pub const INCLUDE_DEPTH: usize = 32;
@@ -45,6 +48,7 @@ pub enum Limit {
     IncludeDepth,
     Includes,
     Search,
+    Depth,
 }
 
 impl Limit {
@@ -68,6 +72,7 @@ impl Limit {
                 format!("files include one another more than {INCLUDE_DEPTH} deep here")
             }
             Limit::Includes => format!("more than {INCLUDES} files are included from here"),
+            Limit::Depth => format!("this text nests more than {MOST_DEPTH} deep"),
             Limit::Search => {
                 "too many delimiters are left open; the text from here on was not read".to_owned()
             }

@@ -17,12 +17,15 @@ mod memo;
 mod notebook;
 mod project;
 mod prose;
+mod rst;
 mod sectioning;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod tex;
+mod typst;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 pub use deriv_file::read_deriv;
@@ -33,7 +36,7 @@ pub use prose::is_written_without_spaces;
 
 use self::builder::Builder;
 use self::markdown::Dialect;
-use crate::notation::{Latex, Notation};
+use crate::notation::{Latex, Notation, Typst};
 use crate::outcome::Problem;
 use crate::span::Span;
 
@@ -48,6 +51,10 @@ pub enum Format {
     Latex,
     /// A Jupyter notebook.
     Notebook,
+    /// reStructuredText, with the mathematics of Sphinx.
+    Rst,
+    /// Typst.
+    Typst,
 }
 
 impl Format {
@@ -58,7 +65,24 @@ impl Format {
             "md" | "markdown" | "qmd" | "rmd" | "txt" => Some(Format::Markdown),
             "tex" => Some(Format::Latex),
             "ipynb" => Some(Format::Notebook),
+            "rst" | "rest" => Some(Format::Rst),
+            "typ" => Some(Format::Typst),
             _ => None,
+        }
+    }
+
+    /// LaTeX that looks like a formula of this format, for typesetting.
+    pub fn as_latex(self, formula: &str) -> Cow<'_, str> {
+        match self {
+            Format::Typst => Typst::as_latex(formula).into(),
+            _ => formula.into(),
+        }
+    }
+
+    fn notation(self) -> &'static dyn Notation {
+        match self {
+            Format::Typst => &Typst,
+            _ => &Latex,
         }
     }
 }
@@ -160,6 +184,20 @@ pub fn read(source: &Source) -> Document {
         Format::Latex => latex::read(&file, &mut builder),
         Format::Notebook => notebook::read(&file, &mut builder),
         Format::Deriv => builder.block(file),
+        Format::Typst => typst::read(&file, source.home, &mut builder),
+        Format::Rst => {
+            let is_math_default = source
+                .home
+                .is_some_and(|(project, path)| project.has_math_as_default_role(path));
+            rst::read(
+                &file,
+                rst::Settings {
+                    is_math_default,
+                    is_hidden: false,
+                },
+                &mut builder,
+            );
+        }
         Format::Markdown => {
             let dialect = source
                 .home
@@ -170,10 +208,10 @@ pub fn read(source: &Source) -> Document {
     builder.finish()
 }
 
-/// Writes LaTeX as a file of this format must store it.
-pub fn stored_form(latex: &str, format: Format) -> String {
+/// Writes a formula as a file of this format must store it.
+pub fn stored_form(formula: &str, format: Format) -> String {
     match format {
-        Format::Notebook => notebook::escape(latex),
-        _ => latex.to_owned(),
+        Format::Notebook => notebook::escape(formula),
+        _ => formula.to_owned(),
     }
 }

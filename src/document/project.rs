@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Source;
-use super::discovery::{Discovery, Surroundings};
-use super::includes::Library;
+use super::discovery::{Discovery, Surroundings, assigned_text};
+use super::includes::{Library, folder_of};
 use super::macros::{Layer, Macros};
 use super::memo::Memo;
 use super::settings::Settings;
@@ -29,6 +29,8 @@ pub struct Project {
     discovery: Discovery,
     /// The `deriv.toml` that lies directly in each folder.
     settings: Memo<Option<Result<Arc<Settings>, String>>>,
+    /// Whether the `conf.py` in each folder has `math` as its default role.
+    math_roles: Memo<Option<bool>>,
 }
 
 impl Project {
@@ -38,6 +40,7 @@ impl Project {
             library: Library::new(root, files),
             discovery: Discovery::default(),
             settings: Memo::default(),
+            math_roles: Memo::default(),
         }
     }
 
@@ -55,6 +58,28 @@ impl Project {
             .and_then(Result::ok)
             .map(|settings| settings.statements.clone())
             .unwrap_or_default()
+    }
+
+    /// The Typst files that the nearest `deriv.toml` names under `macros`.
+    pub(super) fn typst_macro_files(&self, path: &Path) -> Vec<PathBuf> {
+        let settings = self.settings(path).and_then(Result::ok);
+        settings.map_or_else(Vec::new, |settings| settings.typst_files.clone())
+    }
+
+    /// Whether the nearest settings of Sphinx make a formula of any text in single backticks.
+    pub(super) fn has_math_as_default_role(&self, path: &Path) -> bool {
+        let setting = |folder: &Path| {
+            self.math_roles.get(folder, || {
+                let script = self.library.read(&folder.join("conf.py"))?;
+                Some(assigned_text(&script, "default_role").as_deref() == Some("math"))
+            })
+        };
+        let mut folders = self.library.folders_from(folder_of(path));
+        folders.find_map(setting).unwrap_or(false)
+    }
+
+    pub(super) fn library(&self) -> &Library {
+        &self.library
     }
 
     /// Gives a note the macros that it has before its first line, and the means to include more.

@@ -10,12 +10,14 @@ use super::directive::is_statement;
 use super::includes::{Inclusion, Library};
 use super::limits;
 use super::macros::Macros;
-use super::{Mapped, Span};
+use super::{Format, Mapped, Span};
 
 pub struct Settings {
     folder: PathBuf,
     exclude: GlobSet,
     pub macros: Arc<Macros>,
+    /// The macro files that are in Typst.
+    pub typst_files: Vec<PathBuf>,
     /// With their macros expanded.
     pub statements: Vec<String>,
 }
@@ -41,7 +43,10 @@ impl Settings {
                 error.message()
             )
         })?;
-        let macros = macros(&written.macros, folder, library)?;
+        let (typst_files, others): (Vec<_>, Vec<_>) = existing(&written.macros, folder, library)?
+            .into_iter()
+            .partition(|(_, path)| Format::of(path) == Some(Format::Typst));
+        let macros = macros(&others, folder, library)?;
         let mut budget = limits::expansion_bytes(text.len());
         let statements = written
             .statements
@@ -53,6 +58,7 @@ impl Settings {
             folder: folder.to_owned(),
             exclude,
             macros: Arc::new(macros),
+            typst_files: typst_files.into_iter().map(|(_, path)| path).collect(),
             statements,
         })
     }
@@ -75,15 +81,26 @@ fn globs(patterns: &[String]) -> Result<GlobSet, globset::Error> {
     globs.build()
 }
 
-fn macros(names: &[String], folder: &Path, library: &Library) -> Result<Macros, String> {
+/// Each name with its file.
+fn existing<'a>(
+    names: &'a [String],
+    folder: &Path,
+    library: &Library,
+) -> Result<Vec<(&'a str, PathBuf)>, String> {
+    let with_file = |name: &'a String| match library.existing(&folder.join(name)) {
+        Some(path) => Ok((name.as_str(), path)),
+        None => Err(format!(
+            "in `macros`: there is no file `{name}` inside the project's folder"
+        )),
+    };
+    names.iter().map(with_file).collect()
+}
+
+fn macros(files: &[(&str, PathBuf)], folder: &Path, library: &Library) -> Result<Macros, String> {
     let (mut macros, mut inclusion) = (Macros::default(), Inclusion::new(library, folder));
-    for name in names {
-        let path = library.existing(&folder.join(name));
-        let path = path.ok_or_else(|| {
-            format!("in `macros`: there is no file `{name}` inside the project's folder")
-        })?;
+    for (name, path) in files {
         inclusion
-            .load(&path, true, &mut macros)
+            .load(path, true, &mut macros)
             .map_err(|limit| format!("in `{name}`: {}", limit.at(Span::default()).message))?;
     }
     Ok(macros)

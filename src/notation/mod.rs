@@ -20,6 +20,7 @@ mod plain_text;
 mod print;
 mod signs;
 mod tree;
+mod typst;
 
 pub use annotation::{Annotated, Label};
 pub use chain::{Chain, Joint, Layout, Sign, split_chains};
@@ -33,6 +34,7 @@ pub use plain_text::{letter_text, plain_text};
 pub use print::{plain, typeset};
 pub use signs::{Big, Bracket, Facing, Operator, Relation};
 pub use tree::{Kind, Node, Row, any_node, has_relation, span_of, walk};
+pub use typst::{Typst, syntax as typst_syntax};
 
 use crate::core::{Arrow, Expr};
 

@@ -1,13 +1,15 @@
 //! Assembles a [`Document`] from what a reader finds, in order. All that the formats share happens here.
 
 mod blocks;
+mod comments;
+mod prose;
 mod sections;
 
 use self::sections::Responses;
 use super::cleaning::clean;
 use super::conditionals::shown;
 use super::delimiters::Host;
-use super::directive::{Directive, directives, holds_relation};
+use super::directive::holds_relation;
 use super::discovery::Surroundings;
 use super::includes::Entry;
 use super::limits::{self, Limit};
@@ -37,6 +39,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(source: &Source<'a>) -> Builder<'a> {
         let (mut document, mut macros) = (Document::default(), Macros::default());
+        document.notation = source.format.notation();
         let surroundings = source.home.map(|(project, path)| {
             document.project_statements = project.statements(path);
             project.enter(source, path, &mut macros)
@@ -70,19 +73,6 @@ impl<'a> Builder<'a> {
 
     pub fn take_entries(&mut self) -> Vec<Entry> {
         std::mem::take(&mut self.entries)
-    }
-
-    /// Takes the text up to `other` as prose, and passes over that.
-    pub fn prose_around(&mut self, text: &str, other: Span) {
-        self.prose += text.get(self.prose_start..other.start).unwrap_or_default();
-        self.prose_start = self.prose_start.max(other.end);
-    }
-
-    /// Takes the rest of a file or a cell as prose.
-    pub fn end_prose(&mut self, text: &str) {
-        self.prose_around(text, Span::new(text.len(), text.len()));
-        self.prose += "\n\n";
-        self.prose_start = 0;
     }
 
     pub fn define(&mut self, definitions: Vec<Definition>) {
@@ -131,37 +121,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Takes any comment, by its place in `text` with and without its delimiters.
-    pub fn comment(&mut self, text: &Mapped, whole: Span, inside: Span) {
-        let comment = text.origin(Span::new(
-            whole.start,
-            whole.start + text.text()[whole.range()].trim_end().len(),
-        ));
-        for directive in directives(&text.text()[inside.range()]) {
-            match directive {
-                Directive::Statement(span) => {
-                    self.statement(text.slice(Span::new(
-                        inside.start + span.start,
-                        inside.start + span.end,
-                    )));
-                }
-                Directive::Skip(step) => self.replace_skip(Some(Skip {
-                    comment,
-                    region: comment,
-                    step,
-                })),
-                Directive::Off => self.is_off = true,
-                Directive::On => self.is_off = false,
-                Directive::Unknown => self.document.warnings.push(Problem {
-                    hint: Some(
-                        "write `let ...`, `assume ...`, `skip`, `skip N`, `off` or `on`".to_owned(),
-                    ),
-                    ..Problem::new(comment, "this `deriv:` comment is not understood")
-                }),
-            }
-        }
-    }
-
     pub fn unclosed(&mut self, text: &Mapped, opener: Span) {
         let message = format!("this `{}` is never closed", &text.text()[opener.range()]);
         self.push(Item::Refused(Problem::new(text.origin(opener), message)));
@@ -184,16 +143,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn statement(&mut self, text: Mapped) {
-        let origin = text.whole();
-        let cleaned = within_size(text).and_then(|text| clean(text, Host::Markdown));
-        let expanded = cleaned.and_then(|cleaned| self.expand(cleaned.text));
-        self.section.items.push(match expanded {
-            Ok(text) => Item::Statement(text.trimmed()),
-            Err(limit) => Item::Refused(limit.at(origin)),
-        });
-    }
-
     /// Acts on the comments and definitions of a formula and expands the rest, or records why it cannot.
     fn prepare(&mut self, text: Mapped, host: Host) -> Option<Mapped> {
         let origin = text.whole();
@@ -209,7 +158,7 @@ impl<'a> Builder<'a> {
             });
         prepared
             .map(Mapped::trimmed)
-            .map_err(|limit| self.push(Item::Refused(limit.at(origin))))
+            .map_err(|limit| self.refuse(limit, origin))
             .ok()
     }
 
@@ -232,15 +181,23 @@ impl<'a> Builder<'a> {
     }
 
     fn push_formula(&mut self, text: Mapped, is_display: bool) {
-        if text.text().is_empty() || self.is_off {
-            return;
-        }
         let interjections = if is_display {
             intertext_formulas(&text)
         } else {
             Vec::new()
         };
-        let skip = self.pending_skip.take_if(|_| holds_relation(text.text()));
+        self.add_formula(text, is_display, holds_relation);
+        for text in interjections {
+            self.push_formula(text, false);
+        }
+    }
+
+    /// Takes a formula in any notation, whose macros are already expanded.
+    pub fn add_formula(&mut self, text: Mapped, is_display: bool, has_step: fn(&str) -> bool) {
+        if text.text().is_empty() || self.is_off {
+            return;
+        }
+        let skip = self.pending_skip.take_if(|_| has_step(text.text()));
         self.section.skips.extend(skip.map(|skip| Skip {
             region: text.whole(),
             ..skip
@@ -251,21 +208,11 @@ impl<'a> Builder<'a> {
             is_display,
             lead,
         }));
-        for text in interjections {
-            self.push_formula(text, false);
-        }
     }
 
-    fn replace_skip(&mut self, skip: Option<Skip>) {
-        if let Some(unused) = std::mem::replace(&mut self.pending_skip, skip) {
-            let message = match skip {
-                Some(_) => "this `skip` has no effect: another one comes before the next formula",
-                None => "this `skip` has no effect: no formula with a step follows it",
-            };
-            self.document
-                .warnings
-                .push(Problem::new(unused.comment, message));
-        }
+    /// Takes a formula that went past a limit.
+    pub fn refuse(&mut self, limit: Limit, origin: Span) {
+        self.push(Item::Refused(limit.at(origin)));
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 use self::books::Books;
 pub use self::guesses::Guesser;
 use self::guesses::{Index, Reach};
-pub use self::script::{Language, script_entries};
+pub use self::script::{Language, assigned_text, script_entries};
 pub use self::settings::{Syntax, settings_entries};
 use self::sites::Sites;
 use super::includes::{Inclusion, Library, Outline, folder_of, has_extension, normalized};
@@ -45,8 +45,8 @@ impl Discovery {
         let path = normalized(path);
         let (mut books, mut layers) = (Vec::new(), vec![declared]);
         let reach = match source.format {
-            Format::Deriv => Reach::Nothing,
-            Format::Markdown | Format::Notebook => {
+            Format::Deriv | Format::Typst => Reach::Nothing,
+            Format::Markdown | Format::Notebook | Format::Rst => {
                 layers.extend(self.sites.layers(library, folder_of(&path)));
                 Reach::MacroFiles
             }

@@ -54,6 +54,16 @@ pub fn script_entries(text: &str, language: Language) -> Vec<Entry> {
     headers
 }
 
+/// The string that a Python script last assigns to a name.
+pub fn assigned_text(script: &str, name: &str) -> Option<String> {
+    let mut cursor = Cursor::new(script);
+    let tokens: Vec<Token> = std::iter::from_fn(|| token(&mut cursor, Language::Python)).collect();
+    tokens.windows(3).rev().find_map(|tokens| match tokens {
+        [Token::Word(word), Token::Sign('='), Token::Text(text)] if *word == name => text.clone(),
+        _ => None,
+    })
+}
+
 fn eat(tokens: &mut Tokens, signs: &str) -> bool {
     tokens
         .next_if(|token| matches!(token, Token::Sign(sign) if signs.contains(*sign)))

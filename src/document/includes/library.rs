@@ -3,10 +3,13 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use typst_syntax::SyntaxNode;
+
 use super::{Inclusion, Outline};
 use crate::document::macros::Macros;
 use crate::document::memo::Memo;
 use crate::document::{Files, limits, tex};
+use crate::notation::typst_syntax::within_depth;
 
 /// Folders of other people's code.
 const FOREIGN_FOLDERS: &[&str] = &["node_modules", "site-packages", "vendor"];
@@ -18,11 +21,12 @@ pub struct Library {
     listings: Memo<Arc<[PathBuf]>>,
     trees: Memo<Arc<[PathBuf]>>,
     tables: Memo<Arc<Macros>>,
+    typst_trees: Memo<Option<SyntaxNode>>,
 }
 
 impl Library {
     pub fn new(root: PathBuf, files: Arc<dyn Files>) -> Library {
-        let (outlines, listings, trees, tables) = Default::default();
+        let (outlines, listings, trees, tables, typst_trees) = Default::default();
         Library {
             root: normalized(&root),
             files,
@@ -30,6 +34,7 @@ impl Library {
             listings,
             trees,
             tables,
+            typst_trees,
         }
     }
 
@@ -93,6 +98,14 @@ impl Library {
             let text = self.read(path)?;
             let text = tex::with_line_feeds(text.trim_start_matches('\u{feff}'));
             Some(Arc::new(Outline::of(path, &text)))
+        })
+    }
+
+    /// The syntax of a Typst file.
+    pub fn typst_tree(&self, path: &Path) -> Option<SyntaxNode> {
+        self.typst_trees.get(path, || {
+            let text = self.read(path)?;
+            within_depth(typst_syntax::parse(text.trim_start_matches('\u{feff}')))
         })
     }
 

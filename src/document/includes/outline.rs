@@ -10,7 +10,7 @@ use crate::document::discovery::{Language, Syntax, script_entries, settings_entr
 use crate::document::latex::{Event, Scanner};
 use crate::document::macros::{Definition, Macros};
 use crate::document::markdown::{self, Dialect};
-use crate::document::{Format, Item, Mapped, Source, delimiters, limits};
+use crate::document::{Format, Item, Mapped, Source, delimiters, limits, rst};
 
 #[derive(Default)]
 pub struct Outline {
@@ -47,6 +47,10 @@ impl Outline {
             "py" => script_entries(text, Language::Python).into(),
             "tex" | "sty" | "cls" => Outline::of_tex(text),
             "md" | "markdown" | "qmd" | "rmd" => Outline::of_page(text, Dialect::of(path)),
+            "rst" | "rest" => Outline::of_read(text, |file, builder| {
+                rst::read(file, rst::Settings::default(), builder)
+            }),
+            "typ" => Outline::default(),
             "html" | "htm" | "liquid" if text.len() > limits::SETTINGS_BYTES => Outline::default(),
             "html" | "htm" | "liquid" => Outline::of_page(text, Dialect::PlainText),
             _ => Outline::of_header(text),
@@ -103,12 +107,16 @@ impl Outline {
     }
 
     fn of_page(text: &str, dialect: Dialect) -> Outline {
+        Outline::of_read(text, |file, builder| markdown::read(file, dialect, builder))
+    }
+
+    fn of_read(text: &str, read: impl FnOnce(&Mapped, &mut Builder)) -> Outline {
         let mut builder = Builder::new(&Source {
             text,
             format: Format::Markdown,
             home: None,
         });
-        markdown::read(&Mapped::verbatim(text, 0), dialect, &mut builder);
+        read(&Mapped::verbatim(text, 0), &mut builder);
         let entries = builder.take_entries();
         let has_step = |item: &Item| matches!(item, Item::Formula(formula) if holds_relation(formula.text.text()));
         let sections = builder.finish().sections;

@@ -114,12 +114,3 @@ fn holds_prose(directive: &str) -> bool {
         .split_whitespace()
         .any(|word| Some(word) == first_word)
 }
-
-/// Whether a line sets an option of a directive, as `:label: mean` does.
-pub fn is_option(line: &str) -> bool {
-    let name = line.strip_prefix(':').and_then(|rest| rest.split_once(':'));
-    name.is_some_and(|(name, _)| {
-        name.bytes()
-            .all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
-    })
-}

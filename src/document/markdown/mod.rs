@@ -4,7 +4,6 @@
 //! So blocks and formulas are found in one pass here, and a formula, once open, hides its lines from the block rules.
 
 mod containers;
-mod equations;
 mod escapes;
 mod fences;
 mod front_matter;
@@ -19,6 +18,7 @@ use super::Mapped;
 use super::builder::Builder;
 use super::delimiters::Host;
 use super::includes::{self, Entry, Include, has_extension};
+use super::rst;
 use super::sectioning::Role;
 use super::tex::{self, Cursor};
 use crate::span::Span;
@@ -228,7 +228,7 @@ impl<'a> Reader<'a, '_> {
                 break;
             }
             line.unindent(indentation);
-            is_in_options &= fences::is_option(line.content());
+            is_in_options &= rst::option(line.content()).is_some();
             if kind != Kind::Code && !is_in_options {
                 let end = self.cursor.text.len().min(self.cursor.at + 1);
                 body.push_slice(
@@ -241,14 +241,16 @@ impl<'a> Reader<'a, '_> {
         match kind {
             Kind::Math => self.formula(body, true),
             Kind::Equations => {
-                for equation in equations::separated(&body) {
+                for equation in rst::separated(&body) {
                     self.formula(equation, true);
                 }
             }
             Kind::Rst => {
-                for (formula, is_display) in equations::in_rst(&body) {
-                    self.formula(formula, is_display);
-                }
+                let settings = rst::Settings {
+                    is_hidden: self.is_hidden(),
+                    ..Default::default()
+                };
+                rst::read(&body, settings, self.builder);
             }
             Kind::Deriv => self.builder.block(body),
             Kind::Code | Kind::Prose => {}
