@@ -25,7 +25,6 @@ mod tests;
 mod tex;
 mod typst;
 
-use std::borrow::Cow;
 use std::path::Path;
 
 pub use deriv_file::read_deriv;
@@ -68,14 +67,6 @@ impl Format {
             "rst" | "rest" => Some(Format::Rst),
             "typ" => Some(Format::Typst),
             _ => None,
-        }
-    }
-
-    /// LaTeX that looks like a formula of this format, for typesetting.
-    pub fn as_latex(self, formula: &str) -> Cow<'_, str> {
-        match self {
-            Format::Typst => Typst::as_latex(formula).into(),
-            _ => formula.into(),
         }
     }
 

@@ -34,6 +34,8 @@ pub use plain_text::{letter_text, plain_text};
 pub use print::{plain, typeset};
 pub use signs::{Big, Bracket, Facing, Operator, Relation};
 pub use tree::{Kind, Node, Row, any_node, has_relation, span_of, walk};
+#[cfg(test)]
+pub use typst::tests::shape;
 pub use typst::{Typst, syntax as typst_syntax};
 
 use crate::core::{Arrow, Expr};

@@ -105,14 +105,7 @@ pub(super) fn definitions(macros: &Map<String, Value>) -> Entry {
     let definition = |(name, value): (&String, &Value)| {
         let (body, count, default) = match value {
             // MathJax 2 also takes the name of a method first. This is the one that substitutes text.
-            Value::Array(_)
-                if value[0] == "Macro"
-                    && value[1]
-                        .as_str()
-                        .is_some_and(|body| body.parse::<usize>().is_err()) =>
-            {
-                (&value[1], &value[2], &value[3])
-            }
+            Value::Array(_) if value[0] == "Macro" => (&value[1], &value[2], &value[3]),
             Value::Array(_) => (&value[0], &value[1], &value[2]),
             Value::Object(_) => (&value["macro"], &Value::Null, &Value::Null),
             _ => (value, &Value::Null, &Value::Null),

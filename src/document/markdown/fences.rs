@@ -13,7 +13,7 @@ pub struct Fence<'a> {
 pub enum Kind {
     Code,
     Math,
-    /// MyST's `{math}`, in which a blank line separates equations.
+    /// MyST's `{math}`, in which a blank line ends a row.
     Equations,
     /// reStructuredText within MyST.
     Rst,

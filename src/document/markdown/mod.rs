@@ -209,7 +209,7 @@ impl<'a> Reader<'a, '_> {
             return self.open_directive(fence);
         }
         let is_math = matches!(kind, Kind::Math | Kind::Equations);
-        let (mut body, mut is_in_options) = (Mapped::default(), is_math);
+        let (mut body, mut is_in_options, mut label) = (Mapped::default(), is_math, None);
         let line_end = self.cursor.at + tex::first_line(self.cursor.rest()).len();
         if is_math {
             body.push_slice(
@@ -228,7 +228,11 @@ impl<'a> Reader<'a, '_> {
                 break;
             }
             line.unindent(indentation);
-            is_in_options &= rst::option(line.content()).is_some();
+            let option = rst::option(line.content()).filter(|_| is_in_options);
+            is_in_options = option.is_some();
+            if let Some((_, name)) = option.filter(|(key, _)| rst::LABEL_OPTIONS.contains(key)) {
+                label = Some(name);
+            }
             if kind != Kind::Code && !is_in_options {
                 let end = self.cursor.text.len().min(self.cursor.at + 1);
                 body.push_slice(
@@ -240,11 +244,7 @@ impl<'a> Reader<'a, '_> {
         self.pass_over(self.cursor.since(start));
         match kind {
             Kind::Math => self.formula(body, true),
-            Kind::Equations => {
-                for equation in rst::separated(&body) {
-                    self.formula(equation, true);
-                }
-            }
+            Kind::Equations => self.formula(rst::display(body, label), true),
             Kind::Rst => {
                 let settings = rst::Settings {
                     is_hidden: self.is_hidden(),

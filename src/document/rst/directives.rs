@@ -1,7 +1,7 @@
 //! The blocks that start with `..`: directives, comments, targets and footnotes.
 
 use super::Reader;
-use super::equations::{option, separated};
+use super::equations::{LABEL_OPTIONS, display, option};
 use super::lines::Line;
 use crate::document::Mapped;
 use crate::document::includes::{Entry, Include, Kind, Outline};
@@ -125,14 +125,7 @@ impl<'a> Reader<'a, '_> {
         if directive.option(&["nowrap", "no-wrap"]).is_some() && !self.settings.is_hidden {
             return self.builder.wrapped_formula(body);
         }
-        let mut label = directive.option(&["label", "name"]);
-        for mut equation in separated(&body).into_iter().map(Mapped::trimmed) {
-            if let Some(label) = label.take_if(|_| !equation.text().is_empty()) {
-                let end = equation.whole().end;
-                equation.push_replacement(&format!("\n\\label{{{label}}}"), Span::new(end, end));
-            }
-            self.formula(equation, true);
-        }
+        self.formula(display(body, directive.option(&LABEL_OPTIONS)), true);
     }
 
     /// These lines and then the content of a directive, as they stand in the file.

@@ -1,26 +1,31 @@
-//! The equations of a `math` directive, which MyST has too.
+//! The `math` directive, which MyST has too.
 
 use crate::document::Mapped;
 use crate::document::tex::{self, Cursor};
 use crate::span::Span;
 
-/// The equations of a `math` directive. A blank line ends one, unless it stands within an environment or a group.
-pub fn separated(body: &Mapped) -> Vec<Mapped> {
-    let (mut cursor, mut equations) = (Cursor::new(body.text()), Vec::new());
-    let (mut start, mut depth) = (0, 0_usize);
+pub const LABEL_OPTIONS: [&str; 2] = ["label", "name"];
+
+/// The display that a `math` directive makes. A blank line ends a row of it, but not within an environment or a group.
+pub fn display(body: Mapped, label: Option<&str>) -> Mapped {
+    let body = body.trimmed();
+    let (mut cursor, mut row_ends, mut depth) = (Cursor::new(body.text()), Vec::new(), 0_usize);
     while let Some((at, token)) = cursor.token_at(|byte| b"\\{}\n".contains(&byte)) {
         match token {
             "{" | "\\begin" | "\\left" => depth += 1,
             "}" | "\\end" | "\\right" => depth = depth.saturating_sub(1),
             "\n" if depth == 0 && tex::first_line(cursor.rest()).trim().is_empty() => {
-                equations.push(body.slice(Span::new(start, at)));
-                start = at;
+                row_ends.push((cursor.since(at), "\n\\\\"));
             }
             _ => {}
         }
     }
-    equations.push(body.slice(cursor.since(start)));
-    equations
+    let mut display = body.edited(&row_ends);
+    if let Some(label) = label.filter(|_| !display.text().is_empty()) {
+        let end = display.whole().end;
+        display.push_replacement(&format!("\n\\label{{{label}}}"), Span::new(end, end));
+    }
+    display
 }
 
 /// The name and the value of an option of a directive, as in `:label: mean`.

@@ -9,7 +9,7 @@ mod lines;
 
 use rustc_hash::FxHashSet;
 
-pub use self::equations::{option, separated};
+pub use self::equations::{LABEL_OPTIONS, display, option};
 use self::lines::{Line, Lines};
 use super::Mapped;
 use super::builder::Builder;

@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
 use super::{check, read};
-use crate::document::Format::{Deriv, Latex, Markdown, Notebook};
-use crate::document::{Source, stored_form};
+use crate::document::Format::{Deriv, Latex, Markdown, Notebook, Rst, Typst};
+use crate::document::{Format, Source, stored_form};
+use crate::notation::walk;
 use crate::span::Span;
 
 #[rustfmt::skip]
@@ -15,6 +16,62 @@ const FRAGMENTS: &[&str] = &[
     "\\iffalse", "\\input ", "\\tikz", "\\else", "\\fi", "\\ifa", "\\newif\\ifa", "\\endinput", "\\iftoggle{", "\\def\\csname",
     "\\begin{proof}", "\\end{proof}", "%%", "a <!--", "<script>", "<div hidden>", "::: hidden\n", "macros:{", "\\a{",
 ];
+
+#[rustfmt::skip]
+const RST_FRAGMENTS: &[&str] = &[
+    ".. math::", ".. math:: a\n", ".. ", "..\n", "::", "::\n\n", "\n", "\n\n", "\r\n", "   ", "\t", "\u{a0}", "é", "a", "=", "====\n", "- ",
+    "#. ", ":math:`", "`", "``", ":", "a:", ":eq:`", ":label: a\n", ":nowrap:\n", "$", "$$", "\\begin{align}", "{", "%", "+--+\n",
+    ">>>", ".. deriv: skip", ".. deriv: let ", ".. note::", ".. exercise::\n", ".. code:: deriv\n", ".. [1] ", ".. role:: a(math)\n",
+];
+
+#[rustfmt::skip]
+const TYPST_FRAGMENTS: &[&str] = &[
+    "$", "$ ", "#", "(", ")", "[", "]", "{", "}", ",", ";", ":", "..", ".", "\"", "\\", "\n", "\n\n", "\r\n", " ", "é", "語", "a", "1", "=",
+    "/a", "^a", "_", "'", "!", "+a", "= ", "- ", "<a>", "@a", "//", "/*", "*/", "```", "```deriv\n", "// deriv: let ", "// deriv: skip\n",
+    "#let ff(x) = ", "#let ff = ", "#let ff = (ff,)\n", "#let ff(x) = $ff(x) ff(x)$\n", "#let ff = $ff ff$\n", "#let ff = ff.with(ff)\n",
+    "ff", "#ff", "ff(", "#x", "x => ", "pdv(", "dd(", "mat(", "tensor(", "#import \"a\": *\n", "#if true ", "#for a in a ", "#box[",
+];
+
+#[test]
+fn runs_of_one_fragment_are_read_or_refused() {
+    let read_all = || {
+        for (format, fragments) in [(Rst, RST_FRAGMENTS), (Typst, TYPST_FRAGMENTS)] {
+            for (start, fragment) in itertools::iproduct!(["", "$a", "#a"], fragments) {
+                let run = fragment.repeat((1 << 15) / fragment.len());
+                let document = read(&format!("$b$\n\n{start}{run}"), format);
+                let first = document
+                    .formulas()
+                    .next()
+                    .map(|formula| formula.text.text());
+                assert!(
+                    first.is_some_and(|text| text.starts_with('b')) || !document.errors.is_empty(),
+                    "{start}{fragment}"
+                );
+            }
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(crate::Checker::STACK_SIZE);
+    thread.spawn(read_all).unwrap().join().unwrap();
+}
+
+#[track_caller]
+fn assert_maps_into(text: &str, format: Format) {
+    let document = read(text, format);
+    for formula in document.formulas() {
+        for (at, character) in formula.text.text().char_indices() {
+            let origin = formula
+                .text
+                .origin(Span::new(at, at + character.len_utf8()));
+            assert!(text.get(origin.range()).is_some());
+        }
+        walk(&document.notation.parse(formula.text.text()), &mut |row| {
+            assert!(
+                row.iter()
+                    .all(|node| formula.text.text().get(node.span.range()).is_some())
+            );
+        });
+    }
+}
 
 #[test]
 fn a_formula_past_a_limit_is_refused_alone() {
@@ -88,13 +145,20 @@ proptest! {
         let notebook = format!(r#"{{"cells": [{{"cell_type": "markdown", "source": "{}"}}]}}"#, stored_form(&text, Notebook));
         let display = format!("\\[ {text} \\]");
         for (text, format) in [(&text, Latex), (&text, Markdown), (&display, Latex), (&display, Markdown), (&notebook, Notebook)] {
-            for formula in read(text, format).formulas() {
-                for (at, character) in formula.text.text().char_indices() {
-                    let origin = formula.text.origin(Span::new(at, at + character.len_utf8()));
-                    prop_assert!(text.get(origin.range()).is_some());
-                }
-            }
+            assert_maps_into(text, format);
         }
+    }
+
+    #[test]
+    fn every_formula_of_rst_maps_into_its_file(fragments in prop::collection::vec(prop::sample::select(RST_FRAGMENTS), 0..40)) {
+        assert_maps_into(&fragments.concat(), Rst);
+    }
+
+    #[test]
+    fn every_formula_of_typst_maps_into_its_file(fragments in prop::collection::vec(prop::sample::select(TYPST_FRAGMENTS), 0..40)) {
+        let text = fragments.concat();
+        assert_maps_into(&text, Typst);
+        assert_maps_into(&format!("#let ff(x) = $#x + #x$; $ {text} $"), Typst);
     }
 }
 

@@ -20,7 +20,7 @@ fn every_delimiter_is_found() {
     check("$`a_1`$ and {math}`b`", &["a_1", "b"]);
     check(
         "```math\na\n```\n~~~{math}\n:label: one\n\nb\n~~~\n:::{math} c\n:::",
-        &["[a]", "[b]", "[c]"],
+        &["[a]", r"[b \label{one}]", "[c]"],
     );
     check(
         "{{< katex >}}a{{< /katex >}}\n{{<katex display>}}\nb\n{{</katex>}}",

@@ -8,8 +8,11 @@ mod macros;
 mod markdown;
 mod notebook;
 mod project;
+mod rst;
 mod sites;
 mod typeset;
+mod typst;
+mod typst_definitions;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

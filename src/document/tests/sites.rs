@@ -130,6 +130,15 @@ fn only_the_literal_macros_of_a_script_are_taken() {
 }
 
 #[test]
+fn a_macro_of_mathjax_2_may_name_its_method_first() {
+    let script = r#"<script> Macros: {v: ["Macro", "\\vec{#1}", 1], z: ["Macro", "0"]} </script>"#;
+    check(
+        &[("note.md", &format!(r"{script} $\v x + \z$"))],
+        &[r"\vec{x} + 0"],
+    );
+}
+
+#[test]
 fn settings_that_are_malformed_or_endless_supply_nothing() {
     let copies = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
     for settings in [

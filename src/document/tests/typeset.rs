@@ -157,12 +157,12 @@ fn a_blank_line_separates_the_equations_of_a_directive() {
     check(
         Markdown,
         "```{math}\na\n\n\\begin{split} b\n\nc \\end{split}\n```\n```math\nd\n\ne\n```",
-        &["[a]", r"[\begin{split} b c \end{split}]", "[d e]"],
+        &[r"[a \\ \begin{split} b c \end{split}]", "[d e]"],
     );
     check(
         Markdown,
         "```{eval-rst}\n.. math::\n   :label: one\n\n   a\n\n   b\n\nSo :math:`c`.\n```",
-        &["[a]", "[b]", "c"],
+        &[r"[a \\ b \label{one}]", "c"],
     );
 }
 

@@ -13,18 +13,16 @@ use crate::span::Span;
 const STYLING: &str = "text math.text math.equation box block rect highlight align pad move scale strong emph smallcaps";
 
 impl Evaluator<'_> {
-    pub fn closure(&mut self, closure: Part) -> Result<Value, Limit> {
-        let (mut captured, mut nodes) = (Bindings::default(), 0);
+    pub fn closure(&self, closure: Part) -> Value {
+        let mut captured = Bindings::default();
         closure.visit(&mut |part| {
             let is_name = matches!(part.kind(), SyntaxKind::Ident | SyntaxKind::MathIdent);
             if is_name && let Some(value) = self.defined(part.text()) {
                 captured.insert(part.text().into(), value.clone());
             }
-            nodes += 1;
         });
-        self.charge(nodes)?;
         let node = closure.node.clone();
-        Ok(Value::function(Function::Closure { node, captured }))
+        Value::function(Function::Closure { node, captured })
     }
 
     /// A semicolon makes a list of the arguments before it.
@@ -96,7 +94,7 @@ impl Evaluator<'_> {
                     Some(self.apply(base, all, site)?)
                 }
                 Function::Closure { node, captured } => {
-                    self.charge(captured.len())?;
+                    self.charge(node.len())?;
                     let run = |this: &mut Self| this.run(node, arguments);
                     self.elsewhere(captured.clone(), site, run).0?
                 }
@@ -113,7 +111,6 @@ impl Evaluator<'_> {
         else {
             return Ok(None);
         };
-        self.charge(list.node.len())?;
         let Arguments {
             positional,
             mut named,

@@ -14,7 +14,7 @@ const POINTS_PER_EM: f64 = 11.0;
 
 impl Evaluator<'_> {
     pub fn evaluate(&mut self, part: Part) -> Result<Value, Limit> {
-        self.deeper(part, |this| this.value_of(part))
+        self.deeper(|this| this.value_of(part))
     }
 
     fn value_of(&mut self, part: Part) -> Result<Value, Limit> {
@@ -44,7 +44,7 @@ impl Evaluator<'_> {
                 Some(Option::None) => nothing,
                 Option::None => Value::Unknown,
             },
-            Closure => self.closure(part)?,
+            Closure => self.closure(part),
             FuncCall => self.code_call(part)?,
             MathCall => self.math_call(part)?,
             _ if self.statement(part)? => nothing,
@@ -62,13 +62,12 @@ impl Evaluator<'_> {
     }
 
     fn named(&mut self, name: Part) -> Result<Value, Limit> {
-        let value = match name.kind() {
-            SyntaxKind::MathIdent => self.in_formula(name.text()),
-            _ => self.defined(name.text()),
+        let (value, module) = match (name.kind(), name.text()) {
+            (SyntaxKind::MathIdent, own) if own != "std" => (self.in_formula(own), "math."),
+            (_, own) => (self.defined(own), ""),
         };
-        let value = value
-            .cloned()
-            .unwrap_or_else(|| Value::Standard(name.text().into()));
+        let standard = || Value::Standard([module, name.text()].concat().into());
+        let value = value.cloned().unwrap_or_else(standard);
         self.charge(value.size())?;
         Ok(value)
     }

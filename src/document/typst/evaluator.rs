@@ -140,15 +140,11 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// Runs within a node. Only definitions are charged for: the note's own text is read once.
+    /// Runs one level deeper.
     pub fn deeper<T>(
         &mut self,
-        part: Part,
         run: impl FnOnce(&mut Self) -> Result<T, Limit>,
     ) -> Result<T, Limit> {
-        if self.site.is_some() {
-            self.charge(1 + part.text().len())?;
-        }
         self.depth += 1;
         let result = if self.depth > limits::TYPST_DEPTH {
             Err(Limit::MacroDepth)

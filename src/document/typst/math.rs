@@ -20,10 +20,10 @@ impl Evaluator<'_> {
     fn copy(&mut self, part: Part, place: Place, output: &mut Output) -> Result<(), Limit> {
         use SyntaxKind::*;
         let origin = self.origin(part);
-        self.deeper(part, |this| {
+        self.deeper(|this| {
             match part.kind() {
                 LineComment | BlockComment => output.write(" ", origin),
-                MathIdent | MathFieldAccess | MathCall if this.is_defined(part) => {
+                MathIdent | MathFieldAccess | MathCall if this.needs_value(part) => {
                     this.substitute(part, place, output)?
                 }
                 Linebreak => {
@@ -61,11 +61,15 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// Whether a name, or the name that a field or a call starts with, has been given a value.
-    fn is_defined(&self, part: Part) -> bool {
+    /// Whether a name, or the name that a field or a call starts with, has been given a value. A call that spreads
+    /// its arguments, or goes through the module `std`, needs evaluating too.
+    fn needs_value(&self, part: Part) -> bool {
+        let spreads = |(_, arguments): (Part, Part)| arguments.find(SyntaxKind::Spread).is_some();
         match part.parts().next() {
-            Some(first) => self.is_defined(first),
-            None => self.in_formula(part.text()).is_some(),
+            Some(first) => {
+                self.needs_value(first) || part.callee_and_arguments().is_some_and(spreads)
+            }
+            None => part.text() == "std" || self.in_formula(part.text()).is_some(),
         }
     }
 
@@ -79,6 +83,7 @@ impl Evaluator<'_> {
             self.unknown(part, output);
             return Ok(());
         };
+        self.charge(arguments.node.len())?;
         // What is no function just stands before its brackets, and the two are one operand.
         let (mut both, value) = (Output::default(), self.evaluate(callee)?);
         if value.text().is_none()
@@ -96,7 +101,6 @@ impl Evaluator<'_> {
     fn embedded(&mut self, code: Part, place: Place, output: &mut Output) -> Result<(), Limit> {
         let value = self.evaluate(code)?;
         if output.value(&value, place, self.origin(code)).is_none() {
-            self.charge(code.node.len())?;
             self.unknown(code, output);
         }
         Ok(())
@@ -113,7 +117,7 @@ impl Evaluator<'_> {
     pub fn math_call(&mut self, call: Part) -> Result<Value, Limit> {
         let Some((callee, _)) = call
             .callee_and_arguments()
-            .filter(|_| self.is_defined(call))
+            .filter(|_| self.needs_value(call))
         else {
             return self.expanded(call).map(Value::content);
         };
@@ -131,7 +135,7 @@ impl Evaluator<'_> {
             part.kind(),
             SyntaxKind::MathIdent | SyntaxKind::MathFieldAccess
         );
-        if part.is_embedded || (is_name && self.is_defined(part)) {
+        if part.is_embedded || (is_name && self.needs_value(part)) {
             let value = self.evaluate(part)?;
             if !matches!(value, Value::Unknown) {
                 return Ok(value);

@@ -13,7 +13,7 @@ mod scripts;
 mod symbols;
 pub mod syntax;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod typeset;
 
 use typst_syntax::SyntaxNode;
@@ -37,11 +37,6 @@ const TOO_DEEP: Fault = Fault::TooDeep {
 pub struct Typst;
 
 impl Typst {
-    /// LaTeX that looks like a formula.
-    pub fn as_latex(text: &str) -> String {
-        typeset::latex(&Typst.parse(text))
-    }
-
     /// Whether a text is one symbol, number, string or call, which needs no brackets as an operand.
     pub fn is_one_token(text: &str) -> bool {
         tree_of(text).is_ok_and(|tree| Part::root(&tree).holds_one_token())
@@ -77,6 +72,10 @@ impl Notation for Typst {
 
     fn render(&self, change: &Change, sources: Sources) -> TextEdit {
         render::render(change, sources)
+    }
+
+    fn latex(&self, text: &str) -> String {
+        typeset::latex(&self.parse(text))
     }
 
     fn relation_sign(&self, relation: Relation) -> &'static str {

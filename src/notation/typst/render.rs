@@ -12,6 +12,9 @@ use crate::notation::{
 };
 use crate::span::Span;
 
+/// Up to so many bytes an edit takes in the node that it qualifies, since `-x` says more than `-`.
+const LONGEST_QUOTED: usize = 15;
+
 pub(super) fn render(change: &Change, sources: Sources) -> TextEdit {
     let writer = Writer(sources);
     let (span, new) = writer.replacement(change);
@@ -43,6 +46,12 @@ impl Writer<'_> {
                     None => format!(" + {}", term.text),
                 };
                 return (Span::new(node.span.end, node.span.end), added);
+            }
+            Change::Prefix(node, prefix) if node.span.range().len() > LONGEST_QUOTED => {
+                return (
+                    Span::new(node.span.start, node.span.start),
+                    self.prefix(prefix, node),
+                );
             }
             Change::Prefix(node, prefix) => self.prefix(prefix, node) + self.source(node.span),
             Change::Remove(runs) => {
@@ -159,12 +168,13 @@ impl Writer<'_> {
 
     /// The node with this superscript in the place of any that it has.
     fn raised(&self, node: &Node, script: Option<String>) -> (Span, String) {
-        let core = match node.kind {
-            Kind::Fraction(..) => format!("({})", self.source(node.core)),
-            _ => self.source(node.core).to_owned(),
-        };
-        let marks = lower_marks(node, self.0.changed_side);
-        (node.span, core + &marks + &superscript(script.as_deref()))
+        let core = self.source(node.core);
+        let scripts = lower_marks(node, self.0.changed_side) + &superscript(script.as_deref());
+        match node.kind {
+            Kind::Fraction(..) => (node.span, format!("({core}){scripts}")),
+            _ if core.len() > LONGEST_QUOTED => (Span::new(node.core.end, node.span.end), scripts),
+            _ => (node.span, format!("{core}{scripts}")),
+        }
     }
 
     fn rebracketed(&self, group: &Node, inside: &[Node], outside: &[Node]) -> String {

@@ -34,6 +34,7 @@ fn core(node: &Node) -> String {
         }
         Kind::Relation(Relation::Other(_)) => plain(),
         Kind::Relation(relation) => Latex.relation(*relation),
+        Kind::Arrow(arrow) => Latex.arrow_sign(*arrow).to_owned(),
         Kind::Big(Big::Limit) => r"\lim".to_owned(),
         Kind::Group(Bracket::Invisible, Bracket::Invisible, row) => format!("{{{}}}", latex(row)),
         Kind::Group(open, close, row) => {

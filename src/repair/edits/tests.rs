@@ -1,17 +1,21 @@
 use super::*;
-use crate::notation::{Latex, Sources, plain_text};
+use crate::notation::{Latex, Sources, Typst, plain_text};
 
 /// Each edit of `side`, with the text that it leaves.
 fn edited(side: &str, other_side: &str) -> Vec<(Edit, String)> {
+    edited_in(&Latex, side, other_side)
+}
+
+fn edited_in(notation: &dyn Notation, side: &str, other_side: &str) -> Vec<(Edit, String)> {
     let mismatch = Mismatch {
-        side: &Latex.parse(side),
-        other_side: &Latex.parse(other_side),
+        side: &notation.parse(side),
+        other_side: &notation.parse(other_side),
         factor: None,
         term: None,
         has_matrices: true,
     };
     let with_text = |edit: Edit| {
-        let rendered = Latex.render(
+        let rendered = notation.render(
             &edit.change,
             Sources {
                 changed_side: side,
@@ -22,7 +26,10 @@ fn edited(side: &str, other_side: &str) -> Vec<(Edit, String)> {
         text.replace_range(rendered.span.range(), &rendered.new);
         (edit, text)
     };
-    edits(mismatch, &Latex).into_iter().map(with_text).collect()
+    edits(mismatch, notation)
+        .into_iter()
+        .map(with_text)
+        .collect()
 }
 
 #[track_caller]
@@ -154,22 +161,58 @@ fn a_long_base_is_no_part_of_an_edit_of_its_exponent() {
     assert_eq!((&side[rendered.span.range()], &*rendered.new), ("^{2}", ""));
 }
 
-#[test]
-fn the_text_of_an_edit_parses_to_its_tree() {
+#[track_caller]
+fn assert_edits_parse_to_their_trees(notation: &dyn Notation, sides: &[&str], other_side: &str) {
     // The tree has a product sign after a new factor where the text needs none.
     let look = |row: &[Node]| plain_text(row).replace(['×', '·'], "");
-    for side in [
+    for side in sides {
+        let row = notation.parse(side);
+        for (edit, text) in edited_in(notation, side, other_side) {
+            let changed = edit.change.apply(&row);
+            assert_eq!(look(&changed), look(&notation.parse(&text)), "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_text_of_an_edit_parses_to_its_tree() {
+    let sides = [
         r"-\frac{1}{2}\left(x - \mu\right)^\top A^{-1} (x + 3y) z",
         r"\sum_{i=1}^n a_{i+1}^2 \cdot 2 - \sqrt{b + c}\,\sin\theta",
         r"e^{-x^2/2} + f'(x)^{\frac{1}{2}}",
+    ];
+    assert_edits_parse_to_their_trees(&Latex, &sides, r"\lambda_0 + k^n");
+}
+
+#[test]
+fn the_typst_of_an_edit_parses_to_its_tree() {
+    let sides = [
+        "-1/2 (x - mu)^top A^(-1) (x + 3y) z",
+        "sum_(i=1)^n a_(i+1)^2 dot 2 - sqrt(b + c) sin theta",
+        "e^(-x^2/2) + f'(x)^(1/2)",
+        "a/b c^n-2pi x_k/(y+1)+g(t)/3",
+        "lr((a+b+c+d+e+f+g))^2 abs(u)/sin(v)^3 - frac(p, 2q)",
+    ];
+    assert_edits_parse_to_their_trees(&Typst, &sides, "lambda_0 + k^n");
+}
+
+#[test]
+fn new_typst_gets_the_brackets_and_spaces_that_it_needs() {
+    for (side, other_side, expected) in [
+        ("x^n", "x", "x^(n+1)"),
+        ("2a", "mu", "2mu"),
+        ("a/b", "a", "a/(2 b)"),
+        ("(a + b)/c", "a", "c/(a + b)"),
+        ("A x", "B^T", "A^T x"),
+        ("lr((a + b)) c", "a", "lr((a + b c))"),
     ] {
-        let row = Latex.parse(side);
-        for (edit, text) in edited(side, r"\lambda_0 + k^n") {
-            assert_eq!(
-                look(&edit.change.apply(&row)),
-                look(&Latex.parse(&text)),
-                "{text}"
-            );
-        }
+        let texts: Vec<_> = edited_in(&Typst, side, other_side)
+            .into_iter()
+            .map(|(_, text)| text)
+            .collect();
+        assert!(
+            texts.iter().any(|text| text == expected),
+            "{expected} is not among {texts:?}"
+        );
     }
 }
