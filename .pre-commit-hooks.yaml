@@ -4,7 +4,7 @@
   description: Checks the mathematics in notes. Builds deriv from source the first time.
   entry: deriv check
   language: rust
-  files: &notes '(?i)\.(deriv|md|markdown|qmd|rmd|txt|tex|ipynb)$'
+  files: &notes '(?i)\.(deriv|md|markdown|qmd|rmd|txt|tex|typ|rst|rest|ipynb)$'
   require_serial: true
   verbose: true
 

@@ -1,4 +1,5 @@
-//! The readers of all formats. What follows a form feed in the input is the text of the files around it.
+//! The readers of `.deriv` text, Markdown, LaTeX and notebooks.
+//! What follows a form feed in the input is the text of the files around it.
 
 #![no_main]
 

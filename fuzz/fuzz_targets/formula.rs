@@ -1,5 +1,7 @@
-//! The formula parser.
+//! The parser of LaTeX formulas.
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| deriv_fuzz::parse_formula(text));
+use deriv_fuzz::{Latex, parse_formula};
+
+libfuzzer_sys::fuzz_target!(|text: &str| parse_formula(text, &Latex));

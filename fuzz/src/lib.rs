@@ -6,6 +6,8 @@
 //! ```text
 //! cargo +nightly fuzz run formula --sanitizer none --debug-assertions -- -dict=fuzz/latex.dict -timeout=10
 //! ```
+//!
+//! The targets `typst` and `rst` have dictionaries of their own.
 
 // Most of the modules' items serve stages that are left out here.
 #![allow(dead_code, unused_imports)]
@@ -30,13 +32,15 @@ use std::sync::Arc;
 
 pub use document::Format;
 use document::{Files, Item, Mapped, Project, Section, Source};
-use notation::{Latex, Layout, Notation};
+pub use notation::{Latex, Typst};
+use notation::{Layout, Notation};
 use span::Span;
 
 /// Parses a formula and cuts it into chains.
-pub fn parse_formula(text: &str) {
-    let formula = Latex.parse_annotated(text);
+pub fn parse_formula(text: &str, notation: &dyn Notation) {
+    let formula = notation.parse_annotated(text);
     notation::plain_text(&formula.row);
+    notation.latex(text);
     notation::walk(&formula.row, &mut |nodes| {
         nodes.iter().for_each(|node| assert_within(text, node.span))
     });
@@ -88,7 +92,9 @@ impl Files for Neighbours {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        vec![folder.join("main.tex"), folder.join("macros.sty")]
+        ["main.tex", "macros.sty", "conf.py"]
+            .map(|name| folder.join(name))
+            .into()
     }
 }
 

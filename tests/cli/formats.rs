@@ -153,3 +153,42 @@ fn html_keeps_text_as_text() {
         .says("&lt;script&gt;")
         .says("<code>");
 }
+
+/// A chain in Typst with one wrong sign, which uses a definition from another file.
+const TYPST_NOTE: &str = "#import \"defs.typ\": *\n$ sq((alpha + beta)) &= alpha^2 + 2 alpha beta + beta^2 \\\n  &= alpha (alpha + 2 beta) - beta^2 \\\n  &= alpha^2 + beta (2 alpha + beta) $\n";
+
+fn typst_project() -> Sandbox {
+    Sandbox::with(&[
+        ("note.typ", TYPST_NOTE),
+        ("defs.typ", "#let sq(x) = $#x^2$\n"),
+    ])
+}
+
+#[test]
+fn a_typst_note_is_found_checked_and_fixed() {
+    let sandbox = typst_project();
+    sandbox
+        .deriv(&["check", "--format", "short"])
+        .exits(1)
+        .says("note.typ:3:4: broken");
+    sandbox.deriv(&["check", "--fix"]);
+    assert_eq!(
+        sandbox.read("note.typ"),
+        TYPST_NOTE.replace("- beta", "+ beta")
+    );
+    sandbox.deriv(&["check"]).exits(0).says("3 proved");
+}
+
+#[test]
+fn the_page_typesets_typst() {
+    let page = typst_project().deriv(&["check", "--format", "html"]);
+    page.says("<msup><mi>α</mi><mn>2</mn></msup>");
+}
+
+#[test]
+fn a_restructured_text_note_is_found_and_checked() {
+    let note = "Square\n======\n\n.. math::\n\n   (x+1)^2 = (x+1)(x+1)\n\n   = x^2 + 2x - 1\n\n   = x(x+2) + 1\n";
+    report("short", "note.rst", note)
+        .exits(1)
+        .says("note.rst:8:4: broken");
+}

@@ -66,6 +66,22 @@ fn functions_take_their_arguments() {
 }
 
 #[test]
+fn spare_arguments_may_be_mapped_picked_and_joined() {
+    check(
+        "#let tall(..all) = math.cases(..all.pos().map(math.display))\n$tall(1 & x > 0, 0 & x < 0)$",
+        r"$\begin{cases} 1 & x > 0 \\ 0 & x < 0 \end{cases}$",
+    );
+    check(
+        "#let total(..all) = all.pos().map(x => $#x^2$).join($+$)\n$total(a, b)$",
+        "$a^2 + b^2$",
+    );
+    check(
+        "#let second(..all) = all.pos().at(1, default: 1e3)\n$second(a, b) + second(a)$",
+        "$b + 1000$",
+    );
+}
+
+#[test]
 fn names_may_stand_for_those_of_typst() {
     check(
         "#let ol = math.overline\n#let eps = sym.epsilon.alt\n#let to = sym.arrow\n$ol(x) eps to.double #sym.pi$",

@@ -56,25 +56,19 @@ impl Evaluator<'_> {
         let Some((callee, _)) = call.callee_and_arguments() else {
             return Ok(Value::Unknown);
         };
-        let is_partial = callee
-            .parts()
-            .last()
-            .is_some_and(|field| field.text() == "with");
-        let function = self.evaluate(
-            callee
-                .parts()
-                .next()
-                .filter(|_| is_partial)
-                .unwrap_or(callee),
-        )?;
-        if !function.is_callable() {
-            return Ok(Value::Unknown);
-        }
+        let (site, field) = (self.origin(call), callee.subject_and_field());
+        let subject = self.evaluate(field.map_or(callee, |(subject, _)| subject))?;
         let arguments = self.arguments(&call.arguments())?;
-        if is_partial {
-            return Ok(Value::function(Function::Partial(function, arguments)));
+        match (&subject, field) {
+            (Value::List(list), Some((_, method))) => {
+                self.list_method(list, method, &arguments, site)
+            }
+            (_, Some((_, "with"))) if subject.is_callable() => {
+                Ok(Value::function(Function::Partial(subject, arguments)))
+            }
+            (_, Some((_, name))) => self.apply(&subject.field(name), arguments, site),
+            (_, None) => self.apply(&subject, arguments, site),
         }
-        self.apply(&function, arguments, self.origin(call))
     }
 
     pub fn apply(

@@ -22,18 +22,20 @@ impl Evaluator<'_> {
         let nothing = Value::text_at("", self.origin(part));
         Ok(match part.kind() {
             Ident | MathIdent => self.named(part)?,
-            FieldAccess | MathFieldAccess => {
-                let name = part.parts().last().map_or("", Part::text);
-                self.first_value(part.parts())?.field(name)
+            _ if let Some((subject, name)) = part.subject_and_field() => {
+                self.evaluate(subject)?.field(name)
             }
-            Str | Int | Float => Value::content(self.typed(part)),
+            Str => Value::content(self.typed(part)),
+            Int | Float => number(part).map_or(Value::Unknown, |digits| {
+                Value::text_at(&digits, self.origin(part))
+            }),
             Bool => Value::Bool(part.text() == "true"),
             Numeric => part.node.cast().map_or(Value::Unknown, length),
             None => nothing,
             Equation => self.equation(part)?,
             ContentBlock => self.scoped(|this| this.markup(part))?,
             CodeBlock => self.scoped(|this| this.block(part))?,
-            Parenthesized => self.first_value(part.parts().skip(1))?,
+            Parenthesized | Contextual => self.first_value(part.parts().skip(1))?,
             Array => Value::list(self.arguments(&part.items())?),
             Unary if part.find(Not).is_some() => match self.first_value(part.parts().skip(1))? {
                 Value::Bool(value) => Value::Bool(!value),
@@ -149,6 +151,15 @@ impl Evaluator<'_> {
             .iter()
             .try_for_each(|value| output.value(value, Place::Row, origin));
         shown.map_or(Value::Unknown, |()| Value::content(output.finish()))
+    }
+}
+
+/// The digits that Typst shows for a number, however it is typed.
+fn number(part: Part) -> Option<String> {
+    match part.node.cast()? {
+        ast::Expr::Int(whole) => Some(whole.get().to_string()),
+        ast::Expr::Float(real) => real.get().is_finite().then(|| real.get().to_string()),
+        _ => None,
     }
 }
 

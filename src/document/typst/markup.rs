@@ -155,7 +155,9 @@ impl<'a, 'b> Reader<'a, 'b> {
         let Some((callee, arguments)) = call.callee_and_arguments() else {
             return;
         };
-        let name = callee.parts().last().unwrap_or(callee).text();
+        let name = callee
+            .subject_and_field()
+            .map_or(callee.text(), |(_, field)| field);
         let body = self.body_of(callee);
         if UNREAD_CALLS.contains(&name) || body == Some(Body::Empty) {
             return;

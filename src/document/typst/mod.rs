@@ -4,6 +4,7 @@ mod calls;
 mod code;
 mod evaluator;
 mod formulas;
+mod lists;
 mod markup;
 mod math;
 mod output;

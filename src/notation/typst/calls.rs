@@ -69,7 +69,8 @@ impl Builder<'_> {
             ),
             (Role::Sized, _) => self.sized(&values, span),
             (Role::Attach, _) => self.attach_named(arguments, span)?,
-            (Role::Column, [_, ..]) => self.add(self.column(arguments, span)?, span),
+            // With one entry it is likelier to be an arrow that a package has redefined it as.
+            (Role::Column, [_, _, ..]) => self.add(self.column(arguments, span)?, span),
             (Role::Matrix, [_, ..]) => self.add(self.matrix(arguments, span)?, span),
             (Role::Cases, [_, ..]) => self.add(self.cases(&values), span),
             _ => return None,

@@ -11,15 +11,16 @@ use crate::span::Span;
 
 impl Builder<'_> {
     pub fn column(&self, arguments: &[Argument], span: Span) -> Option<Kind> {
-        let grid = entries(arguments).map(|entry| vec![self.cell(entry.value)]);
-        self.delimited(grid.collect(), arguments, span)
+        let entries = arguments.iter().filter(|argument| argument.name.is_none());
+        let grid = entries.map(|entry| Some(vec![self.cell(entry.value)?]));
+        self.delimited(grid.collect::<Option<_>>()?, arguments, span)
     }
 
     pub fn matrix(&self, arguments: &[Argument], span: Span) -> Option<Kind> {
         let mut grid = vec![Vec::new()];
         for argument in arguments {
             if argument.name.is_none() {
-                grid.last_mut()?.push(self.cell(argument.value));
+                grid.last_mut()?.push(self.cell(argument.value)?);
             }
             if argument.ends_row {
                 grid.push(Vec::new());
@@ -29,11 +30,12 @@ impl Builder<'_> {
         self.delimited(grid, arguments, span)
     }
 
-    /// An alignment point within a cell only places it.
-    fn cell(&self, content: Part) -> Row {
+    /// An alignment point within a cell only places it. A line break there makes no row of the grid.
+    fn cell(&self, content: Part) -> Option<Row> {
         let mut nodes = self.flat(content);
         nodes.retain(|node| !matches!(node.kind, Kind::Align));
-        pair_brackets(nodes)
+        let is_broken = nodes.iter().any(|node| matches!(node.kind, Kind::RowBreak));
+        (!is_broken).then(|| pair_brackets(nodes))
     }
 
     /// Bars make a determinant or a norm of a grid.
@@ -90,8 +92,4 @@ impl Builder<'_> {
         let paired = |cell: &[Node]| pair_brackets(cell.to_vec());
         cells.into_iter().map(paired).collect()
     }
-}
-
-fn entries<'a>(arguments: &'a [Argument]) -> impl Iterator<Item = &'a Argument<'a>> {
-    arguments.iter().filter(|argument| argument.name.is_none())
 }

@@ -131,6 +131,15 @@ impl<'a> Part<'a> {
         is_call.then(|| self.parts().next_tuple())?
     }
 
+    pub fn subject_and_field(self) -> Option<(Part<'a>, &'a str)> {
+        let is_field = matches!(
+            self.kind(),
+            SyntaxKind::FieldAccess | SyntaxKind::MathFieldAccess
+        );
+        let (subject, _, field) = is_field.then(|| self.parts().next_tuple())??;
+        Some((subject, field.text()))
+    }
+
     /// The arguments of a call.
     pub fn arguments(self) -> Vec<Argument<'a>> {
         self.parts().last().map_or_else(Vec::new, Part::items)

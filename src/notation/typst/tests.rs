@@ -113,6 +113,8 @@ fn what_is_not_understood_is_named_as_it_was_typed() {
         faults("mat(delim: #d, 1)"),
         [declined("mat", "mat(delim: #d, 1)")]
     );
+    assert_eq!(faults("vec(x)"), [declined("vec", "vec(x)")]);
+    assert_eq!(faults(r"mat(a \ b)"), [declined("mat", r"mat(a \ b)")]);
     assert_eq!(Typst.nearest_command("lamda"), Some("lambda"));
 }
 
