@@ -11,7 +11,8 @@ use crate::span::Span;
 /// The directives whose content is not prose: code, drawings and lists of names.
 const LITERAL_DIRECTIVES: &str = "code code-block sourcecode literalinclude parsed-literal highlight doctest testcode
     testoutput testsetup testcleanup ipython jupyter-execute jupyter-input jupyter-output nbinput nboutput plot graphviz
-    graph digraph tikz mermaid uml prompt console productionlist toctree index image meta autosummary bibliography todo";
+    graph digraph tikz mermaid uml prompt console productionlist toctree index image meta
+    autosummary bibliography todo";
 
 /// A directive, up to the end of its options.
 struct Directive<'a> {

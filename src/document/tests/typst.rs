@@ -51,6 +51,14 @@ fn a_named_formula_is_read_where_it_is_shown() {
 }
 
 #[test]
+fn a_symbol_that_is_defined_is_no_formula_of_the_note() {
+    check(
+        "#let is = math.class(\"relation\", $=$)\n$a is b$",
+        &["a class(\"relation\", =) b"],
+    );
+}
+
+#[test]
 fn headings_and_exercises_start_derivations() {
     let text = "$a$\n= One\n$b$ #exercise[$c$] #solution[$d$]\n== Two $x$\n$e$\n=== Proof\n$f$";
     let document = read(text, Typst);

@@ -168,6 +168,7 @@ fn physica_reads_like_the_physics_package() {
             "braket(a, b) + mel(a, H, b) + expval(H) + expval(H, a)",
             r"\braket{a}{b} + \mel{a}{H}{b} + \expval{H} + \expval{H}{a}",
         ),
+        ("evaluated(|x|)_0^1", r"\eval{|x|}_0^1"),
         ("H ket(n)", r"H \ket{n}"),
         ("bra(m) H", r"\bra{m} H"),
         ("ketbra(a, b)", r"\ketbra{a}{b}"),

@@ -4,13 +4,17 @@ use typst_syntax::{SyntaxKind, SyntaxNode};
 
 use super::evaluator::Evaluator;
 use super::output::{Output, Place};
-use super::value::{Arguments, Bindings, Function, Value};
+use super::value::{Arguments, Bindings, Function, Setting, Value};
 use crate::document::limits::Limit;
 use crate::notation::typst_syntax::{Argument, Part};
 use crate::span::Span;
 
 /// The functions of Typst that show their last argument and change only its look.
-const STYLING: &str = "text math.text math.equation box block rect highlight align pad move scale strong emph smallcaps";
+#[rustfmt::skip]
+const STYLING: &[&str] = &[
+    "text", "math.text", "math.equation", "box", "block", "rect", "highlight", "align", "pad", "move", "scale", "strong",
+    "emph", "smallcaps",
+];
 
 impl Evaluator<'_> {
     pub fn closure(&self, closure: Part) -> Value {
@@ -168,8 +172,12 @@ fn standard(function: &Value, path: &str, arguments: &Arguments, site: Span) -> 
             output.value(content, Place::Row, site)?;
             output.write(" $);", site);
         }
-        _ if STYLING.split_whitespace().any(|name| name == path) => return last.cloned(),
+        _ if STYLING.contains(&path) => return last.cloned(),
         _ => output.call(function.math_name()?, arguments, site)?,
     }
-    Some(Value::content(output.finish()))
+    let setting = match last {
+        Some(Value::Content(content)) if is_frame => content.setting,
+        _ => Setting::Inline,
+    };
+    Some(Value::set(output.finish(), setting))
 }

@@ -21,6 +21,9 @@ const UNREAD_CALLS: [&str; 7] = [
     "todo",
 ];
 
+/// A longer body is not searched for content at each call.
+const LONGEST_EMPTY_BODY: usize = 200;
+
 pub struct Reader<'a, 'b> {
     pub(super) file: &'a Mapped,
     pub(super) evaluator: Evaluator<'a>,
@@ -47,11 +50,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         self.evaluator.begin();
         match part.kind() {
             Text | SmartQuote | Shorthand => self.builder.words(part.text()),
-            Space | Linebreak => self.builder.words(if part.text().contains('\n') {
-                "\n"
-            } else {
-                " "
-            }),
+            Space if part.text().contains('\n') => self.builder.words("\n"),
+            Space | Linebreak => self.builder.words(" "),
             Parbreak => self.builder.end_paragraph(),
             LineComment | BlockComment => self.comment(part),
             Ref => self
@@ -130,7 +130,10 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     /// A formula is shown where its name is used. Longer content is read here, once.
     fn definition(&mut self, binding: Part) {
-        let is_formula = matches!(self.evaluator.definition(binding), Value::Content(content) if content.setting != Setting::Text);
+        let is_formula = match self.evaluator.definition(binding) {
+            Value::Content(content) => content.setting != Setting::Text,
+            _ => false,
+        };
         if let Some(value) = binding.parts().nth(3).filter(|_| !is_formula) {
             self.read(value);
         }
@@ -199,8 +202,10 @@ impl<'a, 'b> Reader<'a, 'b> {
             body.kind(),
             SyntaxKind::CodeBlock | SyntaxKind::ContentBlock
         );
-        let inside = Part::root(body).parts().nth(1);
-        let is_empty = is_block && inside.is_some_and(|inside| inside.parts().next().is_none());
+        let holds_nothing = |inside: Part| inside.parts().next().is_none();
+        let is_empty = is_block
+            && body.len() <= LONGEST_EMPTY_BODY
+            && Part::root(body).parts().nth(1).is_some_and(holds_nothing);
         match body.kind() {
             SyntaxKind::Equation => Some(Body::Formula),
             kind if kind == SyntaxKind::None || is_empty => Some(Body::Empty),

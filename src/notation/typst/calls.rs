@@ -69,7 +69,7 @@ impl Builder<'_> {
             ),
             (Role::Sized, _) => self.sized(&values, span),
             (Role::Attach, _) => self.attach_named(arguments, span)?,
-            // With one entry it is likelier to be an arrow that a package has redefined it as.
+            // With one entry it is likelier to be an arrow, as some packages redefine it.
             (Role::Column, [_, _, ..]) => self.add(self.column(arguments, span)?, span),
             (Role::Matrix, [_, ..]) => self.add(self.matrix(arguments, span)?, span),
             (Role::Cases, [_, ..]) => self.add(self.cases(&values), span),
@@ -118,7 +118,6 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// In `lr(..)`, a last bar without a partner is that of an evaluation.
     fn sized(&mut self, values: &[Part], span: Span) {
         let mut inner = Builder::new(self.text);
         for (position, value) in values.iter().enumerate() {
@@ -129,21 +128,7 @@ impl Builder<'_> {
             inner.push(*value);
         }
         let mut nodes = inner.nodes;
-        let is_lone = |node: &&Node| matches!(node.kind, Kind::Fence(Bracket::Bar, Facing::Either));
-        let is_bra = matches!(
-            nodes.first(),
-            Some(Node {
-                kind: Kind::Fence(Bracket::Angle, _),
-                ..
-            })
-        );
-        let ends_with_bar = nodes.last().filter(is_lone).is_some();
-        let opens_with_bar = nodes.first().filter(is_lone).is_some();
-        if ends_with_bar
-            && !opens_with_bar
-            && !is_bra
-            && nodes.iter().filter(is_lone).count() % 2 == 1
-        {
+        if is_evaluation(&nodes) {
             let opening = Kind::Fence(Bracket::Invisible, Facing::Opens);
             nodes.insert(0, Node::new(opening, Span::new(span.start, span.start)));
         }
@@ -159,6 +144,17 @@ impl Builder<'_> {
         }
         self.nodes.extend(nodes);
     }
+}
+
+/// Whether the content of `lr(..)` ends with a bar that has neither a bar nor an angle bracket for a partner.
+fn is_evaluation(nodes: &[Node]) -> bool {
+    let is_bar = |node: &Node| matches!(node.kind, Kind::Fence(Bracket::Bar, Facing::Either));
+    let [first, .., last] = nodes else {
+        return false;
+    };
+    let is_bra = matches!(first.kind, Kind::Fence(Bracket::Angle, _));
+    let bars = nodes.iter().filter(|node| is_bar(node)).count();
+    is_bar(last) && !is_bra && bars % 2 == 1
 }
 
 fn face(node: &mut Node, side: Facing, edge: Span) {
