@@ -169,6 +169,8 @@ fn physica_reads_like_the_physics_package() {
             r"\braket{a}{b} + \mel{a}{H}{b} + \expval{H} + \expval{H}{a}",
         ),
         ("evaluated(|x|)_0^1", r"\eval{|x|}_0^1"),
+        ("tensor(L, -a, +b)", r"L_a{}^b"),
+        ("bra(a) H ket(b)", r"\bra{a} H \ket{b}"),
         ("H ket(n)", r"H \ket{n}"),
         ("bra(m) H", r"\bra{m} H"),
         ("ketbra(a, b)", r"\ketbra{a}{b}"),

@@ -32,6 +32,7 @@ impl Style for Typst {
         let stem = match &spelling.stem {
             Stem::Letter(letter) => self.letter(*letter),
             Stem::Word(words) | Stem::Phrase(words) => self.prose(words),
+            Stem::Ket(label) => format!("lr(|{} chevron.r)", self.prose(label)),
         };
         let mut text = spelling
             .increment

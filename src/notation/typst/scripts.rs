@@ -79,6 +79,9 @@ impl Builder<'_> {
             return self.nodes.extend(marked(vec![sign], mark, whole));
         }
         for own in scripts {
+            if own.script == Script::Upper {
+                self.note_index_order(whole, own.content);
+            }
             let content = match own.content.kind() {
                 SyntaxKind::MathPrimes => primes(own.content),
                 _ => self.flat(own.content),
@@ -89,6 +92,18 @@ impl Builder<'_> {
                 Some(pair_brackets(content)),
                 own.span,
             );
+        }
+    }
+
+    /// A superscript stands to the right of the subscript if it has an empty base, or starts with a space.
+    fn note_index_order(&mut self, attachment: Span, superscript: Part) {
+        let script = self.source(superscript).trim_start_matches(['(', ' ']);
+        let is_moved = ["space", "thin", "med", "thick", r#"" ""#]
+            .iter()
+            .any(|space| script.starts_with(space));
+        if let Some(base) = self.nodes.last_mut() {
+            let follows_empty_base = base.subscript.is_some() && base.span.end <= attachment.start;
+            base.is_lower_first = follows_empty_base || is_moved;
         }
     }
 

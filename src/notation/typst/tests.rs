@@ -50,6 +50,8 @@ cases(1 & x > 0, 0 & "else")              ≙ \begin{cases} 1 & x > 0 \\ 0 & \te
 cases(-x "if" x < 0, x "else")            ≙ \begin{cases} -x & \text{if} x < 0 \\ x & \text{else} \end{cases}
 underbrace(a + b, "sum") + overbrace(c)^1 + cancel(d) + display(e) checkmark ≙ a + b + c + d + e
 cancel(x)^0 + attach(a, t: 2, b: n) + T^mu""_nu ≙ \cancelto{0}{x} + a^2_n + T^\mu{}_\nu
+T_mu""^nu + L_mu^(space nu) + T_mu^nu      ≙ T_\mu{}^\nu + L_\mu^{\ \nu} + T_\mu^\nu
+chevron.l a|B|c chevron.r + |0 chevron.r     ≙ \langle a|B|c \rangle + |0\rangle
 #$a + b$;/2 + c /* d */ // e              ≙ \frac{a+b}{2} + c
 "#;
 
