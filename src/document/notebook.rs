@@ -1,5 +1,7 @@
 //! Reads the typeset cells of a Jupyter notebook, with offsets into its JSON as stored.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -10,51 +12,96 @@ use super::{Mapped, markdown};
 use crate::outcome::Problem;
 use crate::span::Span;
 
+pub const MOST_BYTES: usize = 256 << 20;
+const DEEPEST_HEADING: usize = 6;
+
+/// What Python writes for the numbers that JSON lacks, each with a number of the same length.
+const NON_FINITE_NUMBERS: [(&str, &str); 2] = [("NaN", "0.0"), ("Infinity", "0.000000")];
+
 #[derive(Deserialize)]
 struct Notebook<'a> {
-    #[serde(borrow)]
-    cells: Vec<Cell<'a>>,
+    #[serde(borrow, default)]
+    cells: Vec<StoredCell<'a>>,
+    /// Where the formats before the fourth keep their cells.
+    #[serde(borrow, default)]
+    worksheets: Vec<Notebook<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Cell<'a> {
-    cell_type: String,
-    #[serde(borrow)]
+struct StoredCell<'a> {
+    cell_type: Kind,
+    #[serde(borrow, alias = "input")]
     source: Option<&'a RawValue>,
+    level: Option<usize>,
 }
 
-/// Where each cell's source stands in the JSON, and its type.
-fn cells(json: &str) -> serde_json::Result<Vec<(Span, String)>> {
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Markdown,
+    Heading,
+    Raw,
+    #[serde(other)]
+    Code,
+}
+
+struct Cell {
+    kind: Kind,
+    /// Where its source stands in the JSON.
+    source: Span,
+    heading_level: usize,
+}
+
+fn cells(json: &str) -> serde_json::Result<Vec<Cell>> {
+    // Editors make an empty file first, and take it for a notebook without cells.
+    if json.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let json = with_finite_numbers(json);
+    let Notebook { cells, worksheets } = serde_json::from_str(&json)?;
     let mut end = 0;
-    let place = |cell: Cell| {
+    let place = |cell: StoredCell| {
         let source = cell.source.map(RawValue::get);
         // A borrowed raw value is a slice of the file.
         let start = source.map_or(end, |source| source.as_ptr().addr() - json.as_ptr().addr());
         end = start + source.map_or(0, str::len);
-        (Span::new(start, end), cell.cell_type)
+        Cell {
+            kind: cell.cell_type,
+            source: Span::new(start, end),
+            heading_level: cell.level.unwrap_or(1).clamp(1, DEEPEST_HEADING),
+        }
     };
-    Ok(serde_json::from_str::<Notebook>(json)?
-        .cells
-        .into_iter()
-        .map(place)
-        .collect())
+    let older_cells = worksheets.into_iter().flat_map(|sheet| sheet.cells);
+    Ok(cells.into_iter().chain(older_cells).map(place).collect())
+}
+
+/// Valid JSON with the same offsets. Strings change too, which does no harm since sources are taken from the file.
+fn with_finite_numbers(json: &str) -> Cow<'_, str> {
+    let mut json = Cow::Borrowed(json);
+    for (word, number) in NON_FINITE_NUMBERS {
+        if json.contains(word) {
+            json = json.replace(word, number).into();
+        }
+    }
+    json
 }
 
 /// Where the source of each cell, of any kind, stands in a notebook's JSON. A malformed notebook has none.
 pub fn notebook_cells(json: &str) -> Vec<Span> {
-    cells(json)
-        .unwrap_or_default()
-        .into_iter()
-        .map(|(source, _)| source)
-        .collect()
+    let cells = cells(json).unwrap_or_default();
+    cells.iter().map(|cell| cell.source).collect()
 }
 
 pub fn read(file: &Mapped, builder: &mut Builder) {
     let json = file.text();
+    if json.len() > MOST_BYTES {
+        let message = format!("this notebook is larger than {} MB", MOST_BYTES >> 20);
+        return builder.error(Problem::new(Span::default(), message));
+    }
     match cells(json) {
         Ok(cells) => {
-            for (source, cell_type) in cells {
-                read_cell(file.slice(source), &cell_type, builder);
+            for cell in cells {
+                read_cell(file.slice(cell.source), &cell, builder);
             }
         }
         Err(error) => {
@@ -64,20 +111,28 @@ pub fn read(file: &Mapped, builder: &mut Builder) {
                 .map(str::len)
                 .sum();
             let at = json.floor_char_boundary(line_start + error.column().saturating_sub(1));
-            let message = format!("this is not a notebook in format 4: {error}");
+            let message = format!("this is not a notebook: {error}");
             builder.error(Problem::new(file.origin(Span::new(at, at)), message));
         }
     }
 }
 
-fn read_cell(json: Mapped, cell_type: &str, builder: &mut Builder) {
+fn read_cell(json: Mapped, cell: &Cell, builder: &mut Builder) {
     const TYPESET_MAGICS: &[&str] = &["%%latex", "%%markdown"];
-    match cell_type {
-        "markdown" => markdown::read(&joined_strings(json), Dialect::Common, builder),
-        "raw" => markdown::read(&joined_strings(json), Dialect::Unseen, builder),
-        _ if TYPESET_MAGICS
-            .iter()
-            .any(|magic| json.text().contains(magic)) =>
+    match cell.kind {
+        Kind::Markdown => markdown::read(&joined_strings(json), Dialect::Common, builder),
+        Kind::Heading => {
+            let (mut heading, start) = (Mapped::default(), json.origin(Span::default()));
+            heading.push_replacement(&format!("{} ", "#".repeat(cell.heading_level)), start);
+            let title = joined_strings(json);
+            heading.push_slice(&title, Span::new(0, title.text().len()));
+            markdown::read(&heading, Dialect::Common, builder);
+        }
+        Kind::Raw => markdown::read(&joined_strings(json), Dialect::Unseen, builder),
+        Kind::Code
+            if TYPESET_MAGICS
+                .iter()
+                .any(|magic| json.text().contains(magic)) =>
         {
             let code = joined_strings(json);
             let magic = tex::first_line(code.text());
@@ -86,7 +141,7 @@ fn read_cell(json: Mapped, cell_type: &str, builder: &mut Builder) {
                 markdown::read(&body, Dialect::PlainText, builder);
             }
         }
-        _ => {}
+        Kind::Code => {}
     }
 }
 

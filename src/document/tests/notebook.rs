@@ -35,3 +35,30 @@ fn a_fix_is_stored_as_json() {
     assert_eq!(stored_form("\\pi \"a\"\n", Notebook), r#"\\pi \"a\"\n"#);
     assert_eq!(stored_form(r"\pi", Latex), r"\pi");
 }
+
+#[test]
+fn numbers_that_only_python_writes_are_passed_over() {
+    let notebook = r#"{"cells": [
+      {"cell_type": "code", "source": [], "outputs": [{"data": {"y": [NaN, Infinity, -Infinity]}}]},
+      {"cell_type": "markdown", "source": "$\\mathrm{NaN} = Infinity$"}]}"#;
+    check(Notebook, notebook, &[r"\mathrm{NaN} = Infinity"]);
+}
+
+#[test]
+fn an_empty_notebook_has_no_cells() {
+    for text in ["", " \r\n", "\u{feff}", "{}", r#"{"cells": []}"#] {
+        check(Notebook, text, &[]);
+    }
+}
+
+#[test]
+fn the_third_format_has_worksheets_and_cells_for_headings() {
+    let notebook = r#"{"nbformat": 3, "worksheets": [
+      {"cells": [{"cell_type": "heading", "level": 2, "source": ["Waves"]},
+                 {"cell_type": "markdown", "source": ["$a$"]}]},
+      {"cells": [{"cell_type": "heading", "level": 1, "source": "Rays"},
+                 {"cell_type": "code", "input": ["'$code$'"]},
+                 {"cell_type": "code", "input": ["%%latex\n", "$b$"]}]}]}"#;
+    check(Notebook, notebook, &["a", "b"]);
+    assert_eq!(read(notebook, Notebook).titles(), ["Waves", "Rays"]);
+}
