@@ -70,7 +70,7 @@ fn a_refused_blob_does_not_spoil_those_after_it() {
     let sandbox = Sandbox::repository(&[("a.txt", &" ".repeat(17 << 20)), ("b.deriv", RIGHT)]);
     sandbox
         .deriv(&["check", "--staged", "--jobs", "1"])
-        .exits(2)
+        .exits(0)
         .says("16 MB")
         .says("1 proved");
 }

@@ -63,7 +63,12 @@ fn files_that_cannot_be_read_do_not_stop_the_rest() {
         .says("16 MB")
         .says("loop.md")
         .says("missing.md");
-    outcome.says("1 step: 1 proved; 4 errors");
+    outcome.says("1 step: 1 proved; 1 error");
+    sandbox
+        .deriv(&["check"])
+        .exits(0)
+        .says("warning: cannot be read");
+    sandbox.deriv(&["check", "binary.md"]).exits(2);
 }
 
 #[test]
@@ -124,4 +129,54 @@ fn macros_are_read_from_inside_the_project_only() {
     sandbox
         .deriv_in("inner", &["check"])
         .says("2 steps: 2 unchecked");
+}
+
+#[test]
+fn a_run_with_nothing_to_check_says_why_in_every_format() {
+    let sandbox = Sandbox::with(&[("script.py", "x = 1\n")]);
+    for format in ["human", "short", "json", "sarif"] {
+        let outcome = sandbox.deriv(&["check", "--format", format]);
+        assert!(
+            outcome
+                .exits(0)
+                .stderr
+                .contains("nothing to check: found no notes")
+        );
+        for (extension, _) in deriv::Format::EXTENSIONS {
+            outcome.says(&format!(".{extension}"));
+        }
+    }
+    sandbox.write("a.md", "Only words about $x$.\n");
+    sandbox
+        .deriv(&["check"])
+        .exits(0)
+        .says("no equation or inequality in 1 file");
+    sandbox.write("a.md", "Let $x = 2$.\n");
+    sandbox
+        .deriv(&["check"])
+        .exits(0)
+        .says("every step is a definition");
+    sandbox.write("a.deriv", RIGHT);
+    assert_eq!(sandbox.deriv(&["check"]).exits(0).stderr, "");
+}
+
+#[test]
+fn notes_in_other_formats_are_counted_unless_they_are_excluded() {
+    let files =
+        ["a.org", "sub/b.ORG", "c.lyx", "figure.png", "old/d.adoc"].map(|name| (name, WRONG));
+    let sandbox = Sandbox::with(&files);
+    sandbox.write("deriv.toml", "exclude = [\"old\"]\n");
+    sandbox.write("right.deriv", RIGHT);
+    let warning = "warning: passed over 3 files that deriv cannot read: LyX (c.lyx), Org (a.org and 1 more)\n";
+    assert_eq!(sandbox.deriv(&JSON).exits(0).stderr, warning);
+    sandbox.git(&["init"]);
+    sandbox.git(&["add", "."]);
+    assert_eq!(
+        sandbox.deriv(&["check", "--staged"]).exits(0).stderr,
+        warning
+    );
+    assert_eq!(
+        sandbox.deriv(&["check", "--staged", "."]).exits(0).stderr,
+        warning
+    );
 }

@@ -1,107 +1,14 @@
 //! The language server, spoken to over its standard input and output.
 
-use std::io::BufReader;
-use std::process::{Child, ChildStdout};
-
-use lsp_server::{Message, Notification, Request, ResponseError};
 use lsp_types::Url;
 use serde_json::{Value, json};
 
-use crate::sandbox::{DERIV, Sandbox};
-use crate::{MACRO_NOTE, MACROS, RIGHT, WRONG, mended};
+use crate::editor::Editor;
+use crate::sandbox::Sandbox;
+use crate::{MACRO_NOTE, MACROS, RIGHT, WRONG, WRONG_MACROS, mended};
 
 /// The emoji is one character, two UTF-16 units and four bytes, so each way of counting puts the wrong sign elsewhere.
 const NOTE: &str = "# 積\r\n\r\n😀積は $$(x+1)(x+2) = x^2 + 3x - 2 = x(x+3) + 2$$\r\n";
-
-/// An editor with one open document.
-struct Editor {
-    server: Child,
-    replies: BufReader<ChildStdout>,
-    uri: Url,
-    version: i32,
-}
-
-impl Editor {
-    fn open(sandbox: &Sandbox, name: &str, text: &str) -> Editor {
-        let mut server = sandbox.command(DERIV, "", &["lsp"]).spawn().unwrap();
-        let replies = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Editor {
-            server,
-            replies,
-            uri: Url::from_file_path(sandbox.path(name)).unwrap(),
-            version: 1,
-        };
-        editor
-            .request("initialize", json!({"capabilities": {}}))
-            .unwrap();
-        editor.notify("initialized", json!({}));
-        let document = json!({"uri": editor.uri, "languageId": "", "version": 1, "text": text});
-        editor.notify("textDocument/didOpen", json!({"textDocument": document}));
-        editor
-    }
-
-    fn change(&mut self, text: &str) {
-        self.version += 1;
-        let document = json!({"uri": self.uri, "version": self.version});
-        self.notify(
-            "textDocument/didChange",
-            json!({"textDocument": document, "contentChanges": [{"text": text}]}),
-        );
-    }
-
-    /// The next diagnostics that are published.
-    fn published(&mut self) -> Value {
-        let Message::Notification(notification) = self.receive() else {
-            panic!("expected diagnostics")
-        };
-        notification.params
-    }
-
-    /// The next diagnostics that are about the latest text.
-    fn diagnostics(&mut self) -> Vec<Value> {
-        loop {
-            let published = self.published();
-            if published["version"] == self.version {
-                return published["diagnostics"].as_array().unwrap().clone();
-            }
-        }
-    }
-
-    /// Parameters about the open document.
-    fn about(&self, mut parameters: Value) -> Value {
-        parameters["textDocument"] = json!({"uri": self.uri});
-        parameters
-    }
-
-    fn request(&mut self, method: &str, parameters: Value) -> Result<Value, ResponseError> {
-        self.send(Request::new(1.into(), method.to_owned(), parameters).into());
-        loop {
-            if let Message::Response(response) = self.receive() {
-                return response.response_result;
-            }
-        }
-    }
-
-    fn notify(&mut self, method: &str, parameters: Value) {
-        self.send(Notification::new(method.to_owned(), parameters).into());
-    }
-
-    fn send(&mut self, message: Message) {
-        message.write(self.server.stdin.as_mut().unwrap()).unwrap();
-    }
-
-    fn receive(&mut self) -> Message {
-        Message::read(&mut self.replies)
-            .unwrap()
-            .expect("the server is running")
-    }
-
-    fn quit(mut self) {
-        self.request("shutdown", Value::Null).unwrap();
-        self.notify("exit", Value::Null);
-        assert!(self.server.wait().unwrap().success());
-    }
-}
 
 #[test]
 fn a_typo_is_underlined_explained_and_mended() {
@@ -166,7 +73,7 @@ fn saving_rereads_macros_and_closing_clears_the_diagnostics() {
     let sandbox = Sandbox::with(&[("macros.tex", MACROS)]);
     let mut editor = Editor::open(&sandbox, "a.tex", MACRO_NOTE);
     assert_eq!(editor.diagnostics().len(), 0);
-    sandbox.write("macros.tex", MACROS.replace('2', "3"));
+    sandbox.write("macros.tex", WRONG_MACROS);
     editor.notify("textDocument/didSave", editor.about(json!({})));
     assert_eq!(editor.diagnostics().len(), 1);
     editor.notify("textDocument/didClose", editor.about(json!({})));
@@ -175,28 +82,82 @@ fn saving_rereads_macros_and_closing_clears_the_diagnostics() {
 }
 
 #[test]
-fn bad_messages_do_not_stop_the_server() {
+fn edits_to_ranges_add_up() {
     let sandbox = Sandbox::with(&[]);
-    let mut editor = Editor::open(&sandbox, "a.deriv", RIGHT);
-    editor.notify("textDocument/didChange", json!({"nonsense": true}));
+    let mut editor = Editor::open(&sandbox, "a.md", NOTE);
+    assert_eq!(editor.diagnostics().len(), 1);
+    editor.edit(&[([2, 29], [2, 30], "+"), ([0, 0], [2, 0], "")]);
+    assert_eq!(editor.diagnostics().len(), 0);
+    editor.edit(&[([0, 29], [0, 30], "-"), ([0, 0], [0, 0], "😀\n")]);
     assert_eq!(
-        editor
-            .request("textDocument/rename", json!({}))
-            .unwrap_err()
-            .code,
-        -32601
+        editor.diagnostics()[0]["range"]["start"],
+        json!({"line": 1, "character": 29})
     );
+    editor.quit();
+}
+
+/// A check of each version would keep the test from ending.
+#[test]
+fn a_thousand_quick_edits_cost_few_checks() {
+    let sandbox = Sandbox::with(&[]);
+    let steps = (1..500).map(|number| format!("(x + {number}) y = x y + {number} y\n"));
+    let mut editor = Editor::open(&sandbox, "a.deriv", &steps.collect::<String>());
+    for _ in 0..1000 {
+        editor.edit(&[([0, 0], [0, 0], RIGHT)]);
+    }
+    editor.change(WRONG);
+    let superseded = std::iter::repeat_with(|| editor.published())
+        .position(|published| published["version"] == 1002);
+    assert!(superseded < Some(100), "{superseded:?}");
+    editor.quit();
+}
+
+#[test]
+fn an_editor_that_can_watch_files_is_asked_to() {
+    let sandbox = Sandbox::with(&[("macros.tex", MACROS)]);
+    let mut editor = Editor::start(&sandbox, "a.tex");
+    editor
+        .initialize(json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}));
+    let request = editor.receive();
     assert_eq!(
-        editor
-            .request("textDocument/hover", editor.about(json!({})))
-            .unwrap_err()
-            .code,
-        -32602
+        request["params"]["registrations"][0]["method"],
+        "workspace/didChangeWatchedFiles"
     );
-    let far_away = editor.about(json!({"position": {"line": 4_000_000_000_u32, "character": 99}}));
-    assert_eq!(
-        editor.request("textDocument/hover", far_away).unwrap(),
-        Value::Null
+    editor.send(json!({"id": request["id"], "result": null}));
+    editor.open_text("latex", MACRO_NOTE);
+    assert_eq!(editor.diagnostics().len(), 0);
+
+    // With its size and its time unchanged, only the editor's word tells of the change.
+    let path = sandbox.path("macros.tex");
+    let time = path.metadata().unwrap().modified().unwrap();
+    sandbox.write("macros.tex", WRONG_MACROS);
+    std::fs::File::open(&path)
+        .unwrap()
+        .set_modified(time)
+        .unwrap();
+    let changes = json!([{"uri": Url::from_file_path(path).unwrap(), "type": 2}]);
+    editor.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({"changes": changes}),
     );
+    assert_eq!(editor.diagnostics().len(), 1);
+    editor.quit();
+}
+
+#[test]
+fn the_server_sees_macro_files_come_change_and_go_by_itself() {
+    let sandbox = Sandbox::with(&[]);
+    let mut editor = Editor::open(&sandbox, "a.tex", MACRO_NOTE);
+    assert_eq!(editor.diagnostics().len(), 0);
+    for (name, text, count) in [
+        ("macros.tex", WRONG_MACROS, 1),
+        ("macros.tex", MACROS, 0),
+        ("deriv.toml", "macros = [\"macros.tex\", \"gone.tex\"]\n", 1),
+    ] {
+        sandbox.write(name, text);
+        while editor.diagnostics().len() != count {}
+    }
+    std::fs::remove_file(sandbox.path("deriv.toml")).unwrap();
+    while !editor.diagnostics().is_empty() {}
     editor.quit();
 }

@@ -1,15 +1,23 @@
 //! Runs the executable as a user would, in temporary folders and real git repositories.
 
 mod check;
+mod editor;
 mod explain;
 mod fix;
 mod formats;
 mod git;
 mod hook;
+mod influence;
 mod inputs;
 mod lsp;
+mod lsp_notebooks;
+mod lsp_protocol;
 mod macros;
+mod merges;
+mod moves;
 mod sandbox;
+mod storage;
+mod strays;
 
 /// One step, which holds.
 const RIGHT: &str = "(x+1)^2 = x^2 + 2x + 1\n";
@@ -29,6 +37,9 @@ const SUSPECT_NOTE: &str = "We have $2 + 2 = 5$ apples.\n";
 /// A note whose one step holds if `\twice` is defined as in [`MACROS`].
 const MACRO_NOTE: &str = "\\input{macros}\n\\[ 5 + 5 = \\twice{5} \\]\n";
 const MACROS: &str = "\\newcommand{\\twice}[1]{2 \\cdot #1}\n";
+
+/// Macros under which the step of [`MACRO_NOTE`] is false.
+const WRONG_MACROS: &str = "\\newcommand{\\twice}[1]{3 \\cdot #1}\n";
 
 /// A text with the wrong sign of [`TYPO`] put right.
 fn mended(text: &str) -> String {

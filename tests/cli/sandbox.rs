@@ -40,6 +40,15 @@ impl Sandbox {
         sandbox
     }
 
+    /// A git repository with the hook, in which the files were committed unchecked.
+    pub fn with_history(files: &[(&str, &str)]) -> Sandbox {
+        let sandbox = Sandbox::with(files);
+        sandbox.git(&["init", "--initial-branch", "main"]);
+        sandbox.commit_unchecked();
+        sandbox.deriv(&["hook", "install"]).exits(0);
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -95,7 +104,23 @@ impl Sandbox {
 
     /// Runs a git command that must succeed.
     pub fn git(&self, arguments: &[&str]) {
-        run(&mut self.command("git", "", arguments), "").exits(0);
+        self.git_in("", arguments).exits(0);
+    }
+
+    pub fn git_in(&self, folder: &str, arguments: &[&str]) -> Outcome {
+        run(&mut self.command("git", folder, arguments), "")
+    }
+
+    /// Stages everything, and tries to commit it.
+    pub fn commit_all(&self) -> Outcome {
+        self.git(&["add", "--all"]);
+        self.commit()
+    }
+
+    pub fn commit_unchecked(&self) {
+        self.git(&["add", "--all"]);
+        self.commit_in("", &["--no-verify", "--allow-empty"])
+            .exits(0);
     }
 
     /// Tries to commit in a folder, with any hook that is installed.

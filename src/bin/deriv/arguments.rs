@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use deriv::{Format, Options};
 
+use crate::input::{format_named, readable_extensions};
 use crate::report::OutputFormat;
 
 const EXIT_CODES: &str = "\
 Exit codes (the first that applies):
-  2  wrong usage, a file that cannot be read, or a syntax error in .deriv text
+  2  wrong usage, a named file that cannot be read, or a syntax error in .deriv text
   1  a step is broken
   3  a step of .deriv text is unchecked, or --strict or --deny failed
   0  otherwise";
@@ -33,7 +34,7 @@ pub enum Command {
     #[command(subcommand)]
     Hook(HookAction),
     /// Run the language server on standard input and output
-    Lsp(Tuning),
+    Lsp(ServerArguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -58,6 +59,9 @@ pub struct CheckArguments {
     /// Check what is staged in git, not the working tree
     #[arg(long, conflicts_with = "fix")]
     pub staged: bool,
+    /// Take the paths for the files that a commit changes, as a hook manager passes them
+    #[arg(long, conflicts_with = "staged")]
+    pub changed: bool,
     /// Fail only on steps that did not already fail at this commit
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
@@ -77,6 +81,17 @@ pub struct CheckArguments {
     pub tuning: Tuning,
 }
 
+impl CheckArguments {
+    pub fn writes_fixes(&self) -> bool {
+        self.fix && !self.diff
+    }
+
+    /// Whether the files to check follow from what the next commit changes.
+    pub fn is_about_a_commit(&self) -> bool {
+        self.changed || (self.staged && self.paths.is_empty())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Deniable {
     Suspect,
@@ -89,6 +104,18 @@ pub struct ExplainArguments {
     /// The step; without a column, every step on the line
     #[arg(value_name = "FILE:LINE[:COLUMN]", value_parser = parse_place)]
     pub place: Place,
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+#[derive(Args)]
+pub struct ServerArguments {
+    /// Talk on standard input and output, as the server does anyway; some editors ask for it
+    #[arg(long = "stdio")]
+    _stdio: bool,
+    /// The server ends with its input, so it need not watch the editor's process
+    #[arg(long = "clientProcessId", hide = true)]
+    _editor_process: Option<u32>,
     #[command(flatten)]
     pub tuning: Tuning,
 }
@@ -142,8 +169,13 @@ impl Tuning {
     }
 }
 
-fn parse_input_format(name: &str) -> Result<Format, &'static str> {
-    crate::input::format_named(name).ok_or("expected deriv, markdown, latex or notebook")
+fn parse_input_format(name: &str) -> Result<Format, String> {
+    format_named(name.trim_start_matches('.')).ok_or_else(|| {
+        format!(
+            "expected the name of a format, such as latex, or one of {}",
+            readable_extensions()
+        )
+    })
 }
 
 fn parse_place(text: &str) -> Result<Place, &'static str> {

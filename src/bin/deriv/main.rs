@@ -21,11 +21,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     std::panic::set_hook(Box::new(report_panic));
-    let status = commands::run(Arguments::parse().command).unwrap_or_else(|error| {
+    commands::run(Arguments::parse().command).unwrap_or_else(|error| {
         terminal::remark(&format!("error: {error:#}"));
-        Status::Error
-    });
-    ExitCode::from(status.exit_code())
+        Status::Error.into()
+    })
 }
 
 /// The checker catches its panics and leaves the step unchecked, so one line is enough.

@@ -20,6 +20,8 @@ pub struct Diagnostic<'a> {
     pub notes: Vec<String>,
     /// What to do about it.
     pub advice: Vec<&'a str>,
+    /// Whether it failed before `--since`.
+    is_preexisting: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,18 +43,24 @@ impl CheckedFile {
     /// The messages in source order.
     pub fn diagnostics(&self, policy: Policy, selection: Selection) -> Vec<Diagnostic<'_>> {
         let mut diagnostics = self.step_diagnostics(policy, selection);
-        diagnostics.extend(self.problem_diagnostics());
+        // An old error about the whole file is always shown, since it keeps every step from being checked.
+        let is_shown = |problem: &Diagnostic| {
+            selection == Selection::All
+                || !problem.is_preexisting
+                || problem.span == Span::default()
+        };
+        diagnostics.extend(self.problem_diagnostics().filter(is_shown));
         diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         diagnostics
     }
 
     /// The messages about the text rather than its steps.
     pub fn problem_diagnostics(&self) -> impl Iterator<Item = Diagnostic<'_>> {
-        let errors = self
-            .report
-            .errors
-            .iter()
-            .map(|problem| Diagnostic::of_problem(problem, Severity::Error));
+        let errors = self.report.errors.iter().enumerate().map(|(index, error)| {
+            let mut diagnostic = Diagnostic::of_problem(error, Severity::Error);
+            self.add_history(&mut diagnostic, self.preexisting_errors.contains(&index));
+            diagnostic
+        });
         errors.chain(
             self.report
                 .warnings
@@ -71,6 +79,19 @@ impl CheckedFile {
             && step.verdict.is_flagged()
             && [Verdict::Broken, step.verdict].contains(&self.report.steps[previous].verdict)
             && self.preexisting.contains(&index) == self.preexisting.contains(&previous)
+    }
+
+    fn add_history(&self, diagnostic: &mut Diagnostic, is_preexisting: bool) {
+        if is_preexisting {
+            diagnostic.is_preexisting = true;
+            diagnostic.severity = Severity::Warning;
+            diagnostic
+                .notes
+                .push("this already failed at the earlier commit".to_owned());
+        } else if self.is_influenced {
+            let note = "the commit changes a macro or a setting that this file uses";
+            diagnostic.notes.push(note.to_owned());
+        }
     }
 
     fn step_diagnostics(&self, policy: Policy, selection: Selection) -> Vec<Diagnostic<'_>> {
@@ -96,18 +117,15 @@ impl CheckedFile {
                 }
             }
             let mut diagnostic = Diagnostic::of_step(step);
-            if is_preexisting {
-                diagnostic
-                    .notes
-                    .push("this step already failed at the commit given to --since".to_owned());
-            } else if policy.status_of_step(step) != Status::Passed {
+            if policy.status_of_step(step) != Status::Passed {
                 diagnostic.severity = Severity::Error;
             }
+            self.add_history(&mut diagnostic, is_preexisting);
             if self.is_echo(index + 1) {
-                let line = self.position(self.report.steps[index + 1].sign).line;
-                diagnostic.notes.push(format!(
-                    "the next step, on line {line}, fails for the same reason"
-                ));
+                let place = self.whereabouts(self.report.steps[index + 1].sign);
+                diagnostic
+                    .notes
+                    .push(format!("the next step, {place}, fails for the same reason"));
             }
             diagnostics.push(diagnostic);
         }
@@ -135,6 +153,7 @@ impl<'a> Diagnostic<'a> {
             span: step.sign,
             message: &step.reason,
             step: Some(step),
+            is_preexisting: false,
             notes: step
                 .counterexample
                 .iter()
@@ -157,6 +176,7 @@ impl<'a> Diagnostic<'a> {
             span: problem.span,
             message: &problem.message,
             step: None,
+            is_preexisting: false,
             notes: Vec::new(),
             advice: problem.hint.as_deref().into_iter().collect(),
         }
@@ -284,10 +304,8 @@ fn citation(file: &CheckedFile, used: &deriv::Use) -> String {
         .as_ref()
         .map(|label| format!(" ({label})"))
         .unwrap_or_default();
-    let place = match used.span.map(|span| (file.cell(span), file.position(span))) {
-        Some((Some(cell), _)) => format!("in cell {}, line {}", cell.cell, cell.line),
-        Some((None, position)) => format!("on line {}", position.line),
-        None => "in deriv.toml".to_owned(),
-    };
+    let place = used
+        .span
+        .map_or("in deriv.toml".to_owned(), |span| file.whereabouts(span));
     format!("the {}{label} {place}", used.role.name())
 }

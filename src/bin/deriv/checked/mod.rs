@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use deriv::{Checker, Format, Problem, Report, Source, Span, Step};
+use itertools::Itertools;
 
 pub use diagnostic::{Diagnostic, Selection, Severity, explanation};
 pub use policy::{Policy, Status};
@@ -25,6 +26,10 @@ pub struct CheckedFile {
     pub report: Report,
     /// The indices of the steps that already failed at the commit given to `--since`.
     pub preexisting: HashSet<usize>,
+    /// Likewise, the indices of its errors.
+    pub preexisting_errors: HashSet<usize>,
+    /// Whether it is checked only because a macro or a setting has changed.
+    pub is_influenced: bool,
     cells: Cells,
 }
 
@@ -60,6 +65,8 @@ impl CheckedFile {
             text: Text::new(text.to_owned()),
             report,
             preexisting: HashSet::new(),
+            preexisting_errors: HashSet::new(),
+            is_influenced: false,
             cells,
         }
     }
@@ -80,6 +87,29 @@ impl CheckedFile {
                 ..Report::default()
             },
         )
+    }
+
+    /// The indices of the steps that deserve a message and did not fail before.
+    pub fn new_failures(&self, policy: Policy) -> impl Iterator<Item = usize> {
+        let reported = self
+            .report
+            .steps
+            .iter()
+            .positions(move |step| policy.reports(step));
+        reported.filter(|index| !self.preexisting.contains(index))
+    }
+
+    /// The indices of the errors that were not there before.
+    pub fn new_errors(&self) -> impl Iterator<Item = usize> {
+        (0..self.report.errors.len()).filter(|index| !self.preexisting_errors.contains(index))
+    }
+
+    /// Such as `on line 4`, or `in cell 2, line 4`.
+    pub fn whereabouts(&self, span: Span) -> String {
+        match self.cell(span) {
+            Some(cell) => format!("in {cell}"),
+            None => format!("on line {}", self.position(span).line),
+        }
     }
 
     /// The line and column at which a span starts.

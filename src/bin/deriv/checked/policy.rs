@@ -1,5 +1,7 @@
 //! Which verdicts fail a run.
 
+use std::process::ExitCode;
+
 use deriv::{Step, Verdict};
 
 use super::CheckedFile;
@@ -14,14 +16,14 @@ pub enum Status {
     Error,
 }
 
-impl Status {
-    pub fn exit_code(self) -> u8 {
-        match self {
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(match status {
             Status::Passed => 0,
             Status::Broken => 1,
             Status::Error => 2,
             Status::Unconfirmed => 3,
-        }
+        })
     }
 }
 
@@ -50,7 +52,7 @@ impl Policy {
     }
 
     pub fn status_of_file(self, file: &CheckedFile) -> Status {
-        if !file.report.errors.is_empty() {
+        if file.new_errors().next().is_some() {
             return Status::Error;
         }
         let new_steps = file

@@ -67,6 +67,10 @@ impl Text {
         &self.string
     }
 
+    pub fn into_string(self) -> String {
+        self.string
+    }
+
     /// The smallest span of whole characters of the text that covers this one.
     pub fn clamp(&self, span: Span) -> Span {
         Span::new(
@@ -95,6 +99,16 @@ impl Text {
                     .trim_end_matches(['\r', '\n'])
                     .len(),
         )
+    }
+
+    /// The line on which a span starts, as far as `margin` bytes to each side of that start.
+    pub fn line_around(&self, span: Span, margin: usize) -> Span {
+        let line = self.line(self.position(span.start, Unit::Character).line);
+        let start = line.start.max(span.start.saturating_sub(margin));
+        self.clamp(Span::new(
+            start,
+            line.end.min(span.start + margin).max(start),
+        ))
     }
 
     pub fn position(&self, offset: usize, unit: Unit) -> Position {

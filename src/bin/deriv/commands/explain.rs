@@ -13,7 +13,9 @@ pub fn run(arguments: &ExplainArguments) -> Result<()> {
     let place = &arguments.place;
     let name = place.path.display();
     ensure!(!place.path.is_dir(), "{name} is a folder");
-    let Found { inputs, refused } = input::find(std::slice::from_ref(&place.path), Format::Deriv);
+    let Found {
+        inputs, refused, ..
+    } = input::find(std::slice::from_ref(&place.path), Format::Deriv);
     let checker = Checker::new(arguments.tuning.options(true));
     let Some(file) = inputs
         .iter()

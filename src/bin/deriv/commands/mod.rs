@@ -5,24 +5,31 @@ mod explain;
 mod fix;
 mod hook;
 
+use std::process::ExitCode;
+
 use anyhow::Result;
 use clap::CommandFactory;
 
-use crate::arguments::{Arguments, Command};
-use crate::checked::Status;
+use crate::arguments::{Arguments, Command, ServerArguments};
 use crate::terminal;
 
-pub fn run(command: Command) -> Result<Status> {
+pub fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Check(arguments) => {
-            return arguments.tuning.pool()?.install(|| check::run(&arguments));
+            let status = arguments
+                .tuning
+                .pool()?
+                .install(|| check::run(&arguments))?;
+            return Ok(status.into());
         }
         Command::Explain(arguments) => arguments
             .tuning
             .pool()?
             .install(|| explain::run(&arguments))?,
         Command::Hook(action) => hook::run(action)?,
-        Command::Lsp(tuning) => crate::lsp::serve(&tuning.pool()?, tuning.options(true))?,
+        Command::Lsp(ServerArguments { tuning, .. }) => {
+            return Ok(crate::lsp::serve(&tuning.pool()?, tuning.options(true)));
+        }
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it is not given the pipe itself.
             let mut script = Vec::new();
@@ -30,5 +37,5 @@ pub fn run(command: Command) -> Result<Status> {
             terminal::print(|out| out.write_all(&script))?;
         }
     }
-    Ok(Status::Passed)
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,141 +1,125 @@
-//! Compares the steps of files with those at an earlier commit. They are known by their formulas, so they may move.
+//! Compares files with what they were at earlier commits: forgives their old failures, and raises the alarm for new ones.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
-use deriv::{Checker, Format, Options, Project, Source, Step, Verdict};
+use deriv::{Checker, Options};
 use rayon::prelude::*;
 
-use super::regression::{claim, held_before, is_in_doubt};
-use super::{Repository, Snapshot};
+use super::commit::Commit;
+use super::failures::Failures;
+use super::regression::{held_before, is_in_doubt};
+use super::version::Version;
 use crate::checked::{CheckedFile, Policy};
-use crate::input::Input;
+use crate::input::{Choice, Input};
 
-pub struct Baseline {
-    root: PathBuf,
-    snapshot: Arc<Snapshot>,
-    project: Project,
-    options: Options,
+pub struct Baseline<'a> {
+    present: &'a Version,
+    commits: Vec<Commit>,
     policy: Policy,
+    /// For each file that has been compared, the failures that it no longer has.
+    departed: Mutex<HashMap<PathBuf, Failures>>,
 }
 
-/// How often each claim got each failing verdict. A mistake that was copied since is a new mistake.
-type Failures = HashMap<(String, Verdict), usize>;
-
-impl Baseline {
-    pub fn at(
-        repository: &Repository,
-        revision: &str,
-        options: Options,
-        policy: Policy,
-    ) -> Result<Baseline> {
-        let root = repository.root.clone();
-        let snapshot = Arc::new(Snapshot::of_revision(repository, revision)?);
-        let project = Project::new(root.clone(), snapshot.clone());
-        Ok(Baseline {
-            root,
-            snapshot,
-            project,
-            options,
+impl<'a> Baseline<'a> {
+    pub fn new(present: &'a Version, commits: Vec<Commit>, policy: Policy) -> Baseline<'a> {
+        Baseline {
+            present,
+            commits,
             policy,
-        })
+            departed: Mutex::default(),
+        }
     }
 
-    /// Marks the old failures of files, and raises the alarm for new ones. `exists` tells which paths are still there.
-    pub fn mark(&self, mut files: Vec<(&Input, &mut CheckedFile)>, exists: impl Fn(&Path) -> bool) {
-        files.retain(|(input, file)| self.may_matter(&input.path, file));
-        let (kept, added): (Vec<_>, Vec<_>) = files
-            .into_iter()
-            .partition(|(input, _)| self.snapshot.contains(&input.path));
-        kept.into_par_iter().for_each(|(input, file)| {
-            let old = self.steps(&input.path).unwrap_or_default();
-            let held = held_before(&old, &file.report.steps);
-            if !held.is_empty() {
-                *file = input.check(&Checker::new(self.options).with_held_before(held));
-            }
-            self.mark_file(file, &mut self.failures(&old));
-        });
-        if !added.is_empty() {
-            // A new file may be any vanished one under another name, however much it was edited on the way.
-            let notes = self
-                .snapshot
-                .files_under(&self.root)
-                .filter(|path| Format::of(path).is_some());
-            let vanished: Vec<&Path> = notes.filter(|path| !exists(path)).collect();
-            let old: Vec<Step> = vanished
-                .par_iter()
-                .filter_map(|path| self.steps(path))
-                .flatten_iter()
+    /// Compares a file with its own past. The checker that has just checked it need not judge again what is unchanged.
+    pub fn compare(&self, input: &Input, mut file: CheckedFile, checker: Checker) -> CheckedFile {
+        if !self.has_new_failure(&file) && !file.report.steps.iter().any(is_in_doubt) {
+            return file;
+        }
+        if self.is_unaltered(input, file.text.as_str()) {
+            file.preexisting = file.new_failures(self.policy).collect();
+            file.preexisting_errors = file.new_errors().collect();
+            return file;
+        }
+        let earlier = self.earlier(&input.path, &checker);
+        let held = held_before(&earlier, &file);
+        if !held.is_empty() {
+            file = input.check_text(file.text.as_str(), &checker.with_held_before(held));
+        }
+        let mut failures = Failures::of(&earlier, self.policy);
+        failures.forgive(&mut file, self.policy);
+        self.departed().insert(input.path.clone(), failures);
+        file
+    }
+
+    /// Forgives the failures that have come from another file, as when one is renamed, split or joined to another.
+    pub fn forgive_moved(&self, files: &mut [CheckedFile], options: Options) {
+        if !files.iter().any(|file| self.has_new_failure(file)) {
+            return;
+        }
+        let mut compared = std::mem::take(&mut *self.departed());
+        let changed = self.commits.iter().flat_map(|commit| &commit.changed);
+        let sources: Vec<(&PathBuf, Option<Failures>)> =
+            (changed.collect::<BTreeSet<_>>().into_iter())
+                .map(|path| (path, compared.remove(path)))
                 .collect();
-            let mut failures = self.failures(&old);
-            for (_, file) in added {
-                self.mark_file(file, &mut failures);
-            }
+        let departed: Vec<Failures> = sources
+            .into_par_iter()
+            .map(|(path, known)| known.unwrap_or_else(|| self.departed_from(path, options)))
+            .collect();
+        let mut failures = Failures::default();
+        departed.into_iter().for_each(|more| failures.absorb(more));
+        for file in files {
+            failures.forgive(file, self.policy);
         }
     }
 
-    /// Whether the earlier text could change what is said of this file.
-    fn may_matter(&self, path: &Path, file: &CheckedFile) -> bool {
-        let steps = &file.report.steps;
-        let is_edited = || {
-            self.snapshot
-                .text(path)
-                .is_ok_and(|old| *old != *file.text.as_str())
-        };
-        steps.iter().any(|step| self.policy.reports(step))
-            || (steps.iter().any(is_in_doubt) && is_edited())
-    }
-
-    fn mark_file(&self, file: &mut CheckedFile, failures: &mut Failures) {
-        for (index, step) in file
-            .report
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| self.policy.reports(step))
+    fn departed_from(&self, path: &Path, options: Options) -> Failures {
+        let checker = Checker::new(options);
+        let mut failures = Failures::of(&self.earlier(path, &checker), self.policy);
+        if !failures.is_empty()
+            && let Some(note) = self.present.note(path, Choice::Found)
         {
-            // A step that was broken has got no worse, whatever it is now.
-            for verdict in [step.verdict, Verdict::Broken] {
-                if let Some(count @ 1..) = failures.get_mut(&(claim(step), verdict)) {
-                    *count -= 1;
-                    file.preexisting.insert(index);
-                    break;
-                }
-            }
-        }
-    }
-
-    fn failures(&self, steps: &[Step]) -> Failures {
-        let mut failures = Failures::new();
-        for step in steps.iter().filter(|step| self.policy.reports(step)) {
-            *failures.entry((claim(step), step.verdict)).or_default() += 1;
+            failures.forgive(&mut note.check(&checker), self.policy);
         }
         failures
     }
 
-    fn steps(&self, path: &Path) -> Option<Vec<Step>> {
-        let text = self.snapshot.text(path).ok()?;
-        let source = Source {
-            text: &text,
-            format: Format::of(path)?,
-            home: Some((&self.project, path)),
+    /// The file as it was at each commit that has it.
+    fn earlier(&self, path: &Path, checker: &Checker) -> Vec<CheckedFile> {
+        let check = |mut note: Input| {
+            // A commit that mends `deriv.toml` does not answer for what comes to light.
+            if note.fault_in_settings().is_some() {
+                let mended = Input {
+                    project: self.present.project.clone(),
+                    ..note.clone()
+                };
+                if mended.fault_in_settings().is_none() {
+                    note = mended;
+                }
+            }
+            note.check(checker)
         };
-        Some(
-            CheckedFile::check(
-                path,
-                &source,
-                &Checker::new(Options {
-                    details: false,
-                    plots: false,
-                    ..self.options
-                }),
-                &AtomicBool::new(false),
-            )?
-            .report
-            .steps,
-        )
+        self.versions_of(path).map(check).collect()
+    }
+
+    fn is_unaltered(&self, input: &Input, text: &str) -> bool {
+        self.versions_of(&input.path)
+            .any(|old| old.read().is_ok_and(|old| old == text) && input.reads_like(&old, text))
+    }
+
+    fn versions_of(&self, path: &Path) -> impl Iterator<Item = Input> {
+        let commits = self.commits.iter();
+        commits.filter_map(|commit| commit.version.note(path, Choice::Named))
+    }
+
+    fn has_new_failure(&self, file: &CheckedFile) -> bool {
+        let mut failures = file.new_failures(self.policy).chain(file.new_errors());
+        failures.next().is_some()
+    }
+
+    fn departed(&self) -> MutexGuard<'_, HashMap<PathBuf, Failures>> {
+        self.departed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,8 +1,11 @@
 //! Finds the steps of a note that held at an earlier commit and fail now.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use deriv::{Side, Span, Step, Verdict};
+use deriv::{Span, Step, Verdict};
+
+use super::failures::{Name, bare, names};
+use crate::checked::CheckedFile;
 
 /// A side that has kept less of its text, from 0 to 1, was replaced and not edited.
 const LEAST_LIKENESS: f64 = 0.5;
@@ -13,54 +16,85 @@ pub fn is_in_doubt(step: &Step) -> bool {
 }
 
 /// The signs of the steps in doubt that are an old confirmed step, or that step with one side edited.
-pub fn held_before(old: &[Step], new: &[Step]) -> Vec<Span> {
-    let still_confirmed: HashSet<String> = new
-        .iter()
-        .filter(|step| step.verdict.is_confirmed())
-        .map(claim)
+pub fn held_before(old: &[CheckedFile], new: &CheckedFile) -> Vec<Span> {
+    let old_steps = || old.iter().flat_map(named_steps);
+    let still_confirmed: HashSet<Name> = named_steps(new)
+        .filter(|(step, _)| step.verdict.is_confirmed())
+        .flat_map(|(_, names)| names)
         .collect();
-    let lost: Vec<&Step> = old
-        .iter()
-        .filter(|step| step.verdict.holds() && !still_confirmed.contains(&claim(step)))
+    let old_doubts: HashSet<Name> = old_steps()
+        .filter(|(step, _)| !step.verdict.is_confirmed())
+        .flat_map(|(_, names)| names)
         .collect();
-    let old_doubts: HashSet<String> = old
-        .iter()
-        .filter(|step| !step.verdict.is_confirmed())
-        .map(claim)
-        .collect();
-    let doubts = new
-        .iter()
-        .filter(|step| is_in_doubt(step) && !old_doubts.contains(&claim(step)));
-    doubts
-        .filter(|step| lost.iter().any(|old| is_edit_of(step, old)))
-        .map(|step| step.sign)
+    let mut lost = Lost::default();
+    for (step, names) in old_steps() {
+        if step.verdict.holds() && !names.iter().any(|name| still_confirmed.contains(name)) {
+            lost.add(step, names);
+        }
+    }
+    named_steps(new)
+        .filter(|(step, names)| {
+            is_in_doubt(step)
+                && !names.iter().any(|name| old_doubts.contains(name))
+                && lost.has(step, names)
+        })
+        .map(|(step, _)| step.sign)
         .collect()
 }
 
-fn is_edit_of(new: &Step, old: &Step) -> bool {
-    let is_edited = |kept: [&Side; 2], edited: [&Side; 2]| {
-        let [before, after] = edited.map(text);
-        text(kept[0]) == text(kept[1]) && strsim::sorensen_dice(&before, &after) >= LEAST_LIKENESS
-    };
-    let (lefts, rights) = ([&old.left, &new.left], [&old.right, &new.right]);
-    new.derivation == old.derivation
-        && new.relation == old.relation
-        && (is_edited(lefts, rights) || is_edited(rights, lefts))
+fn named_steps(file: &CheckedFile) -> impl Iterator<Item = (&Step, [Name; 2])> {
+    let steps = file.report.steps.iter();
+    steps.map(|step| (step, names(file, step)))
 }
 
-/// What a step says, apart from its spacing and alignment.
-pub fn claim(step: &Step) -> String {
-    format!(
-        "{}\0{}\0{}",
-        text(&step.left),
-        step.relation,
-        text(&step.right)
-    )
+/// The steps that held and are no longer confirmed.
+#[derive(Default)]
+struct Lost<'a> {
+    names: HashSet<(&'a str, Name)>,
+    other_sides: HashMap<Half<'a>, Vec<String>>,
 }
 
-fn text(side: &Side) -> String {
-    side.latex.replace(r"\\", "").replace(
-        |character: char| character.is_whitespace() || character == '&',
-        "",
-    )
+/// A step without one of its sides.
+#[derive(PartialEq, Eq, Hash)]
+struct Half<'a> {
+    derivation: &'a str,
+    relation: &'a str,
+    is_left: bool,
+    side: String,
+}
+
+impl<'a> Lost<'a> {
+    fn add(&mut self, step: &'a Step, names: [Name; 2]) {
+        self.names
+            .extend(names.map(|name| (&*step.derivation, name)));
+        for (half, other) in halves(step) {
+            self.other_sides.entry(half).or_default().push(other);
+        }
+    }
+
+    fn has(&self, step: &'a Step, names: &[Name; 2]) -> bool {
+        let is_same = |name: &Name| self.names.contains(&(&*step.derivation, name.clone()));
+        let is_edited = |(half, after): &(Half<'a>, String)| {
+            let mut befores = self.other_sides.get(half).into_iter().flatten();
+            befores.any(|before| strsim::sorensen_dice(before, after) >= LEAST_LIKENESS)
+        };
+        names.iter().any(is_same) || halves(step).iter().any(is_edited)
+    }
+}
+
+/// Each half of a step, with the side that it lacks.
+fn halves(step: &Step) -> [(Half<'_>, String); 2] {
+    [
+        (true, &step.left, &step.right),
+        (false, &step.right, &step.left),
+    ]
+    .map(|(is_left, kept, other)| {
+        let half = Half {
+            derivation: &step.derivation,
+            relation: &step.relation,
+            is_left,
+            side: bare(&kept.latex),
+        };
+        (half, bare(&other.latex))
+    })
 }

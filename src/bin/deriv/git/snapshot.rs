@@ -1,140 +1,195 @@
-//! The files of the index or of a commit, read through a single git process.
+//! The files of the index or of a commit, as a checkout would have them: with links followed, and submodules at the
+//! commits that are recorded for them.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::ffi::OsString;
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail};
-use deriv::Files;
+use anyhow::Result;
+use deriv::{Files, Source};
+use itertools::Itertools;
 
-use super::{Repository, git, records};
-use crate::input::decode;
+use super::objects::Objects;
+use super::repository::{Mode, name, records, split_at};
 
-/// A longer chain of symbolic links is taken for a loop.
-const MOST_LINKS: usize = 8;
+/// A path that leads through more symbolic links is taken for a loop.
+const MOST_LINKS: usize = 40;
 
 pub struct Snapshot {
-    entries: BTreeMap<PathBuf, Entry>,
-    objects: Mutex<Objects>,
+    root: PathBuf,
+    top: Node,
 }
 
-struct Entry {
-    object: String,
-    is_link: bool,
+struct Node {
+    mode: Mode,
+    objects: Arc<Objects>,
+    id: String,
+    /// Those of a commit's folders are read when they are first needed.
+    members: OnceLock<Members>,
 }
+
+type Members = BTreeMap<OsString, Node>;
 
 impl Snapshot {
-    /// What is staged.
-    pub fn of_index(repository: &Repository) -> Result<Snapshot> {
-        Snapshot::of_listing(repository, &repository.run(&["ls-files", "--stage", "-z"])?)
-    }
-
-    /// The files of a commit. Before the first commit, `HEAD` has none.
-    pub fn of_revision(repository: &Repository, revision: &str) -> Result<Snapshot> {
-        let tree = format!("{revision}^{{tree}}");
-        let listing = match repository.run(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &tree,
-        ]) {
-            Ok(id) => {
-                repository.run(&["ls-tree", "-r", "-z", String::from_utf8_lossy(&id).trim()])?
+    /// What is staged, apart from the files with an unresolved conflict.
+    pub fn of_index(objects: &Arc<Objects>) -> Result<Snapshot> {
+        let listing = objects.repository.run(&["ls-files", "--stage", "-z"])?;
+        let mut top = Node::empty_folder(objects);
+        for (fields, path) in records(&listing).filter_map(|record| split_at(record, b'\t')) {
+            if let Some((mode, id, b"0")) = fields.split(|&byte| byte == b' ').collect_tuple() {
+                let id = String::from_utf8_lossy(id).into_owned();
+                top.insert(path, Node::new(Mode::of(mode), objects, id));
             }
-            Err(_) if revision == "HEAD" => Vec::new(),
-            Err(_) => bail!(
-                "git knows no commit `{revision}`; a shallow clone may have to fetch it first"
-            ),
+        }
+        let root = objects.repository.root.clone();
+        Ok(Snapshot { root, top })
+    }
+
+    pub fn of_tree(objects: &Arc<Objects>, id: String) -> Snapshot {
+        Snapshot {
+            root: objects.repository.root.clone(),
+            top: Node::new(Mode::Folder, objects, id),
+        }
+    }
+
+    /// The repository's own regular files at or under a path.
+    pub fn files_under(&self, path: &Path) -> Vec<PathBuf> {
+        let Some((real, node)) = self.resolve(path) else {
+            return Vec::new();
         };
-        Snapshot::of_listing(repository, &listing)
+        let is_own = Arc::ptr_eq(&node.objects, &self.top.objects);
+        let files = node.files(real, &[Mode::Folder]);
+        files.take_while(|_| is_own).collect()
     }
 
-    fn of_listing(repository: &Repository, listing: &[u8]) -> Result<Snapshot> {
-        let entry = |record: &[u8]| {
-            let tab = record.iter().position(|&byte| byte == b'\t')?;
-            let fields: Vec<&str> = str::from_utf8(&record[..tab]).ok()?.split(' ').collect();
-            // A tree lists mode, type and object; the index lists mode, object and stage, which is 0 once merged.
-            let (&[mode, "blob", object] | &[mode, object, "0"]) = fields.as_slice() else {
-                return None;
-            };
-            let is_submodule = mode == "160000";
-            let entry = Entry {
-                object: object.to_owned(),
-                is_link: mode == "120000",
-            };
-            (!is_submodule).then(|| (repository.path(&record[tab + 1..]), entry))
-        };
-        let objects = Objects::open(&repository.root).context("cannot run git")?;
-        Ok(Snapshot {
-            entries: records(listing).filter_map(entry).collect(),
-            objects: Mutex::new(objects),
-        })
-    }
-
-    /// The regular files at or under a path.
-    pub fn files_under<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        self.entries_under(path)
-            .filter(|(_, entry)| !entry.is_link)
-            .map(|(path, _)| path.as_path())
-    }
-
+    /// Whether a regular file has this very path.
     pub fn contains(&self, path: &Path) -> bool {
-        self.entries.contains_key(path)
+        self.resolve(path)
+            .is_some_and(|(real, node)| node.mode == Mode::File && real == path)
     }
 
-    /// The text of a file. Symbolic links lead to other files of the snapshot, never to the disk.
-    pub fn text(&self, path: &Path) -> io::Result<String> {
+    pub fn text(&self, path: &Path, limit: usize) -> io::Result<String> {
+        match self.resolve(path) {
+            Some((_, node)) if node.mode == Mode::File => node.objects.text(&node.id, limit),
+            _ => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// Where a path really leads. Symbolic links lead to other files of the snapshot, never to the disk.
+    fn resolve(&self, path: &Path) -> Option<(PathBuf, &Node)> {
         let mut path = normalize(path);
         for _ in 0..MOST_LINKS {
-            let entry = self.entries.get(&path).ok_or(io::ErrorKind::NotFound)?;
-            let text = self
-                .objects
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .text(&entry.object)?;
-            if !entry.is_link {
-                return Ok(text);
+            let mut parts = path.strip_prefix(&self.root).ok()?.iter();
+            let (mut reached, mut node) = (self.root.clone(), &self.top);
+            while node.mode != Mode::Link {
+                let Some(part) = parts.next() else {
+                    return Some((reached, node));
+                };
+                node = node.members(&reached).get(part)?;
+                reached.push(part);
             }
-            path = normalize(&path.with_file_name(text));
+            let target = node.objects.text(&node.id, Source::MOST_BYTES).ok()?;
+            path = normalize(&reached.with_file_name(target).join(parts.as_path()));
         }
-        Err(io::Error::other("too many levels of symbolic links"))
-    }
-
-    fn entries_under<'a>(
-        &'a self,
-        path: &'a Path,
-    ) -> impl Iterator<Item = (&'a PathBuf, &'a Entry)> {
-        self.entries
-            .range(path.to_owned()..)
-            .take_while(move |(candidate, _)| candidate.starts_with(path))
+        None
     }
 }
 
 impl Files for Snapshot {
     fn read(&self, path: &Path) -> Option<String> {
-        self.text(path).ok()
+        self.text(path, Source::MOST_BYTES).ok()
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let folder = normalize(folder);
-        let paths = self.entries_under(&folder).map(|(path, _)| path);
-        paths
-            .filter(|path| path.parent() == Some(&folder))
-            .cloned()
+        let Some((real, node)) = self.resolve(folder) else {
+            return Vec::new();
+        };
+        let is_file = |path: &PathBuf| {
+            self.resolve(path)
+                .is_some_and(|(_, node)| node.mode == Mode::File)
+        };
+        let names = node.members(&real).keys();
+        names
+            .map(|name| folder.join(name))
+            .filter(is_file)
             .collect()
     }
 
     fn walk(&self, folder: &Path, most: usize) -> Option<Vec<PathBuf>> {
-        let folder = normalize(folder);
-        let files: Vec<_> = self
-            .files_under(&folder)
+        let (real, node) = self.resolve(folder)?;
+        let files: Vec<PathBuf> = node
+            .files(real.clone(), &[Mode::Folder, Mode::Submodule])
             .take(most + 1)
-            .map(Path::to_owned)
+            .filter_map(|file| Some(folder.join(file.strip_prefix(&real).ok()?)))
             .collect();
         (files.len() <= most).then_some(files)
+    }
+}
+
+impl Node {
+    fn new(mode: Mode, objects: &Arc<Objects>, id: String) -> Node {
+        Node {
+            mode,
+            objects: objects.clone(),
+            id,
+            members: OnceLock::new(),
+        }
+    }
+
+    fn empty_folder(objects: &Arc<Objects>) -> Node {
+        Node {
+            members: Members::new().into(),
+            ..Node::new(Mode::Folder, objects, String::new())
+        }
+    }
+
+    /// Adds a file of the index, and the folders on its path.
+    fn insert(&mut self, path: &[u8], file: Node) {
+        let Some(members) = self.members.get_mut() else {
+            return;
+        };
+        match split_at(path, b'/') {
+            None => _ = members.insert(name(path), file),
+            Some((folder, rest)) => members
+                .entry(name(folder))
+                .or_insert_with(|| Node::empty_folder(&self.objects))
+                .insert(rest, file),
+        }
+    }
+
+    /// What lies directly inside the node, which is at `path`. A submodule that was not fetched is empty.
+    fn members(&self, path: &Path) -> &Members {
+        let read = || {
+            let objects = match self.mode {
+                Mode::Folder => self.objects.clone(),
+                Mode::Submodule => Arc::new(Objects::new(self.objects.repository.submodule(path)?)),
+                _ => return None,
+            };
+            let entries = objects.entries(&self.id).ok()?.into_iter();
+            let nodes =
+                entries.map(|entry| (entry.name, Node::new(entry.mode, &objects, entry.id)));
+            Some(nodes.collect())
+        };
+        self.members.get_or_init(|| read().unwrap_or_default())
+    }
+
+    /// The regular files at any depth, inside nodes of the kinds that are `entered`.
+    fn files(&self, path: PathBuf, entered: &[Mode]) -> impl Iterator<Item = PathBuf> {
+        let mut pending = vec![(path, self)];
+        std::iter::from_fn(move || {
+            loop {
+                let (path, node) = pending.pop()?;
+                if node.mode == Mode::File {
+                    return Some(path);
+                }
+                if entered.contains(&node.mode) {
+                    let members = node.members(&path).iter().rev();
+                    pending.extend(members.map(|(name, member)| (path.join(name), member)));
+                }
+            }
+        })
     }
 }
 
@@ -148,41 +203,4 @@ pub fn normalize(path: &Path) -> PathBuf {
         }
     }
     normal
-}
-
-/// A running `git cat-file --batch`, which ends when its input is dropped.
-struct Objects {
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
-}
-
-impl Objects {
-    fn open(root: &Path) -> io::Result<Objects> {
-        let Child { stdin, stdout, .. } = git(root, &["cat-file", "--batch"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let (requests, replies) = stdin.zip(stdout).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok(Objects {
-            requests,
-            replies: BufReader::new(replies),
-        })
-    }
-
-    fn text(&mut self, object: &str) -> io::Result<String> {
-        self.requests.write_all(format!("{object}\n").as_bytes())?;
-        let mut header = String::new();
-        self.replies.read_line(&mut header)?;
-        let size: u64 = (header
-            .split_whitespace()
-            .nth(2)
-            .and_then(|size| size.parse().ok()))
-        .ok_or_else(|| io::Error::other(format!("git does not have its object {object}")))?;
-        let mut contents = self.replies.by_ref().take(size);
-        let text = decode(&mut contents);
-        // The rest of a refused file and the line break after it stand before the next reply.
-        contents.set_limit(contents.limit() + 1);
-        io::copy(&mut contents, &mut io::sink())?;
-        text
-    }
 }

@@ -5,13 +5,15 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use deriv::{Files, Project};
+use deriv::{Files, Project, Source};
 use ignore::WalkBuilder;
+
+use super::stamps::Stamps;
 
 /// The projects met so far, so that files which share macros have them read once.
 pub struct Projects {
     current_folder: Option<PathBuf>,
-    by_root: HashMap<PathBuf, Arc<Project>>,
+    by_root: HashMap<PathBuf, (Arc<Project>, Arc<Stamps>)>,
 }
 
 impl Projects {
@@ -47,13 +49,36 @@ impl Projects {
     pub fn of(&mut self, file: &Path, named: Option<&Path>) -> Arc<Project> {
         let folder = file.parent().unwrap_or(file);
         let root = self.root_of(folder, named.unwrap_or(folder)).to_owned();
+        self.at(&root)
+    }
+
+    /// The project with this root.
+    pub fn at(&mut self, root: &Path) -> Arc<Project> {
         let open = |root: &PathBuf| {
-            Arc::new(Project::new(
-                root.clone(),
-                Arc::new(Disk { root: root.clone() }),
-            ))
+            let stamps = Arc::new(Stamps::default());
+            let disk = Disk {
+                root: root.clone(),
+                stamps: stamps.clone(),
+            };
+            (Arc::new(Project::new(root.clone(), Arc::new(disk))), stamps)
         };
-        self.by_root.entry(root).or_insert_with_key(open).clone()
+        self.by_root
+            .entry(root.to_owned())
+            .or_insert_with_key(open)
+            .0
+            .clone()
+    }
+
+    /// Whether a project has looked at this file or folder, or for it.
+    pub fn have_consulted(&self, path: &Path) -> bool {
+        self.by_root.values().any(|(_, stamps)| stamps.has(path))
+    }
+
+    /// Whether something has changed on disk since a project looked at it.
+    pub fn are_outdated(&self) -> bool {
+        self.by_root
+            .values()
+            .any(|(_, stamps)| stamps.are_outdated())
     }
 }
 
@@ -64,11 +89,13 @@ pub fn work_tree_of(folder: &Path) -> Option<&Path> {
 
 struct Disk {
     root: PathBuf,
+    stamps: Arc<Stamps>,
 }
 
 impl Disk {
     /// Where a path really leads, if that is inside the project.
     fn confine(&self, path: &Path) -> Option<PathBuf> {
+        self.stamps.record(path);
         path.canonicalize()
             .ok()
             .filter(|real| real.starts_with(&self.root))
@@ -79,7 +106,7 @@ impl Files for Disk {
     fn read(&self, path: &Path) -> Option<String> {
         // Opening a named pipe would wait for ever.
         let real = self.confine(path).filter(|real| real.is_file())?;
-        File::open(real).and_then(super::decode).ok()
+        super::decode(File::open(real).ok()?, Source::MOST_BYTES).ok()
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
@@ -103,6 +130,10 @@ impl Files for Disk {
             .git_global(false)
             .build();
         let entries: Vec<_> = walk.flatten().take(most + 1).collect();
+        let folders = entries
+            .iter()
+            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir()));
+        folders.for_each(|folder| self.stamps.record(folder.path()));
         let files = entries
             .iter()
             .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));

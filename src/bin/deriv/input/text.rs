@@ -2,18 +2,25 @@
 
 use std::io::{self, Read};
 
+use deriv::{Format, Source};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-const MOST_MEGABYTES: usize = 16;
-const MOST_BYTES: usize = MOST_MEGABYTES << 20;
+/// The bytes that a file may have.
+pub fn size_limit(format: Format) -> usize {
+    match format {
+        Format::Notebook => Source::MOST_NOTEBOOK_BYTES,
+        _ => Source::MOST_BYTES,
+    }
+}
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark. Any other byte becomes U+FFFD, which does no harm in prose.
-pub fn decode(reader: impl Read) -> io::Result<String> {
+pub fn decode(reader: impl Read, limit: usize) -> io::Result<String> {
     let mut bytes = Vec::new();
-    reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MOST_BYTES {
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
         return Err(io::Error::other(format!(
-            "it is larger than the limit of {MOST_MEGABYTES} MB"
+            "it is larger than the limit of {} MB",
+            limit >> 20
         )));
     }
     let (text, ..) = UTF_8.decode(&bytes);

@@ -8,11 +8,22 @@ use deriv::Format;
 use ignore::WalkBuilder;
 
 use super::projects::work_tree_of;
-use super::{Found, Input, Origin, Projects, unreadable};
+use super::{Choice, Found, Input, Origin, Projects, readable_extensions};
 use crate::terminal::remark;
 
 /// The files that the paths stand for, each once, however many names it has.
 pub fn find(paths: &[PathBuf], stdin_format: Format) -> Found {
+    let here = [PathBuf::from(".")];
+    let paths = if paths.is_empty() { &here } else { paths };
+    search(paths, stdin_format, Choice::Named)
+}
+
+/// The notes among the files that a commit changes.
+pub fn find_changed(paths: &[PathBuf], stdin_format: Format) -> Found {
+    search(paths, stdin_format, Choice::Found)
+}
+
+fn search(paths: &[PathBuf], stdin_format: Format, choice: Choice) -> Found {
     let (projects, shared_folder) = (Projects::new(), shared_folder(paths));
     let mut search = Search {
         stdin_format,
@@ -21,10 +32,9 @@ pub fn find(paths: &[PathBuf], stdin_format: Format) -> Found {
         seen: HashSet::new(),
         found: Found::default(),
     };
-    let here = [PathBuf::from(".")];
-    for name in if paths.is_empty() { &here } else { paths } {
-        if let Err(error) = search.add_named(name) {
-            search.found.refuse(name, unreadable(&error));
+    for name in paths {
+        if let Err(error) = search.add_named(name, choice) {
+            search.found.refuse(name, choice, &error);
         }
     }
     search.found
@@ -56,7 +66,7 @@ struct Search {
 }
 
 impl Search {
-    fn add_named(&mut self, name: &Path) -> io::Result<()> {
+    fn add_named(&mut self, name: &Path, choice: Choice) -> io::Result<()> {
         if name == Path::new("-") {
             return self.add_stdin();
         }
@@ -65,10 +75,17 @@ impl Search {
             self.add_folder(name, &path);
             return Ok(());
         }
-        let format = Format::of(name).ok_or_else(|| {
-            io::Error::other("its extension is not that of .deriv, Markdown, LaTeX or a notebook")
-        })?;
-        if !self.add_file(name, path, format, None) {
+        let Some(format) = Format::of(name) else {
+            if choice == Choice::Named {
+                let known = readable_extensions();
+                return Err(io::Error::other(format!(
+                    "its extension is none of {known}"
+                )));
+            }
+            self.pass_over(name, None);
+            return Ok(());
+        };
+        if !self.add_file(name, path, format, None, choice) {
             remark(&format!(
                 "{}: skipped, because deriv.toml excludes it",
                 name.display()
@@ -88,6 +105,7 @@ impl Search {
                 format: self.stdin_format,
                 project,
                 origin: Origin::Stdin,
+                choice: Choice::Named,
             });
         }
         Ok(())
@@ -107,28 +125,44 @@ impl Search {
                 Err(error) => {
                     // A pattern that cannot be parsed, in someone's ignore file, hides no note.
                     if error.is_io() {
-                        self.found
-                            .refuse(name, format!("cannot be read in full: {error}"));
+                        let is_named_folder = error.depth().is_none_or(|depth| depth == 0);
+                        let choice = if is_named_folder {
+                            Choice::Named
+                        } else {
+                            Choice::Found
+                        };
+                        self.found.refuse(name, choice, &io::Error::other(error));
                     }
                     continue;
                 }
             };
             let name = entry.path().strip_prefix(".").unwrap_or(entry.path());
             let Some(format) = Format::of(name) else {
+                self.pass_over(name, Some(folder));
                 continue;
             };
             match name.canonicalize() {
-                Err(error) => self.found.refuse(name, unreadable(&error)),
+                Err(error) => self.found.refuse(name, Choice::Found, &error),
                 Ok(path) if !path.starts_with(&root) => {
                     remark(&format!(
                         "{}: skipped, because it links to a file outside the project",
                         name.display()
                     ));
                 }
-                Ok(path) if path.is_file() => _ = self.add_file(name, path, format, Some(folder)),
+                Ok(path) if path.is_file() => {
+                    _ = self.add_file(name, path, format, Some(folder), Choice::Found)
+                }
                 Ok(_) => {}
             }
         }
+    }
+
+    fn pass_over(&mut self, name: &Path, under: Option<&Path>) {
+        self.found.pass_over(name, || {
+            let path = name.canonicalize().ok().filter(|path| path.is_file())?;
+            let is_new = self.seen.insert(path.clone());
+            is_new.then(|| (self.projects.of(&path, under), path))
+        });
     }
 
     /// Returns false if the file is excluded.
@@ -138,6 +172,7 @@ impl Search {
         path: PathBuf,
         format: Format,
         under: Option<&Path>,
+        choice: Choice,
     ) -> bool {
         if !self.seen.insert(path.clone()) {
             return true;
@@ -151,6 +186,7 @@ impl Search {
             format,
             project,
             origin: Origin::Disk,
+            choice,
         })
     }
 }

@@ -1,27 +1,36 @@
-//! Verdicts in the protocol's terms. Its lines count from 0, and its columns count UTF-16 units from 0.
+//! Verdicts in the protocol's terms.
 
 use std::collections::HashMap;
 
 use deriv::Span;
 use lsp_types as lsp;
 
+use super::part::{Verdicts, View};
 use crate::checked::{
-    CheckedFile, Diagnostic, Policy, Position, Selection, Severity, Unit, explanation, extent,
-    sides,
+    CheckedFile, Diagnostic, Policy, Selection, Severity, explanation, extent, sides,
 };
 
-pub fn diagnostics(uri: &lsp::Url, file: &CheckedFile) -> Vec<lsp::Diagnostic> {
-    shown(file)
-        .iter()
-        .map(|diagnostic| convert(uri, file, diagnostic))
-        .collect()
+/// Those of each buffer.
+pub fn diagnostics(verdicts: &Verdicts) -> Vec<lsp::PublishDiagnosticsParams> {
+    let empty = |view: View| {
+        lsp::PublishDiagnosticsParams::new(
+            view.part.uri.clone(),
+            Vec::new(),
+            Some(view.part.version),
+        )
+    };
+    let mut buffers: Vec<_> = verdicts.views().map(|view| (view, empty(view))).collect();
+    for diagnostic in shown(&verdicts.file) {
+        if let Some((view, buffer)) = buffers.get_mut(verdicts.part_at(diagnostic.span)) {
+            buffer.diagnostics.push(convert(*view, &diagnostic));
+        }
+    }
+    buffers.into_iter().map(|(_, buffer)| buffer).collect()
 }
 
-pub fn hover(file: &CheckedFile, parameters: lsp::HoverParams) -> Option<lsp::Hover> {
-    let step = file.step_at(offset(
-        file,
-        parameters.text_document_position_params.position,
-    ))?;
+pub fn hover(view: View, parameters: lsp::HoverParams) -> Option<lsp::Hover> {
+    let file = view.file;
+    let step = file.step_at(view.offset(parameters.text_document_position_params.position))?;
     let lines: Vec<String> = explanation(file, step)
         .iter()
         .map(|(heading, text)| format!("{heading}: {text}"))
@@ -33,19 +42,19 @@ pub fn hover(file: &CheckedFile, parameters: lsp::HoverParams) -> Option<lsp::Ho
     };
     Some(lsp::Hover {
         contents: lsp::HoverContents::Markup(contents),
-        range: Some(range(file, extent(step))),
+        range: Some(view.range(extent(step))),
     })
 }
 
 /// The fixes of the steps that the selection touches.
 pub fn quick_fixes(
-    file: &CheckedFile,
+    view: View,
     parameters: lsp::CodeActionParams,
 ) -> Option<lsp::CodeActionResponse> {
     let uri = &parameters.text_document.uri;
     let (start, end) = (
-        offset(file, parameters.range.start),
-        offset(file, parameters.range.end),
+        view.offset(parameters.range.start),
+        view.offset(parameters.range.end),
     );
     let action = |diagnostic: &Diagnostic| {
         let fix = diagnostic.fix()?;
@@ -53,11 +62,11 @@ pub fn quick_fixes(
         if end < reach.start || reach.end < start {
             return None;
         }
-        let edit = lsp::TextEdit::new(range(file, fix.span), fix.new.clone());
+        let edit = lsp::TextEdit::new(view.range(fix.span), view.replacement(&fix.new)?);
         Some(lsp::CodeActionOrCommand::CodeAction(lsp::CodeAction {
             title: fix.message.clone(),
             kind: Some(lsp::CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![convert(uri, file, diagnostic)]),
+            diagnostics: Some(vec![convert(view, diagnostic)]),
             edit: Some(lsp::WorkspaceEdit::new(HashMap::from([(
                 uri.clone(),
                 vec![edit],
@@ -66,20 +75,20 @@ pub fn quick_fixes(
             ..lsp::CodeAction::default()
         }))
     };
-    Some(shown(file).iter().filter_map(action).collect())
+    Some(shown(view.file).iter().filter_map(action).collect())
 }
 
 fn shown(file: &CheckedFile) -> Vec<Diagnostic<'_>> {
     file.diagnostics(Policy::default(), Selection::All)
 }
 
-fn convert(uri: &lsp::Url, file: &CheckedFile, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+fn convert(view: View, diagnostic: &Diagnostic) -> lsp::Diagnostic {
     let related = |(name, span)| lsp::DiagnosticRelatedInformation {
-        location: lsp::Location::new(uri.clone(), range(file, span)),
+        location: lsp::Location::new(view.part.uri.clone(), view.range(span)),
         message: format!("the {name} side"),
     };
     lsp::Diagnostic {
-        range: range(file, underlined(diagnostic)),
+        range: view.range(underlined(diagnostic)),
         severity: Some(match diagnostic.severity {
             Severity::Error => lsp::DiagnosticSeverity::ERROR,
             Severity::Warning => lsp::DiagnosticSeverity::WARNING,
@@ -104,22 +113,4 @@ fn underlined(diagnostic: &Diagnostic) -> Span {
         .step
         .map(|step| Span::new(step.sign.start, extent(step).end));
     replaced.or(from_sign).unwrap_or(diagnostic.span)
-}
-
-fn range(file: &CheckedFile, span: Span) -> lsp::Range {
-    let [start, end] = [span.start, span.end].map(|offset| {
-        let Position { line, column } = file.text.position(offset, Unit::Utf16);
-        lsp::Position::new(line as u32 - 1, column as u32 - 1)
-    });
-    lsp::Range::new(start, end)
-}
-
-fn offset(file: &CheckedFile, position: lsp::Position) -> usize {
-    file.text.offset(
-        Position {
-            line: position.line as usize + 1,
-            column: position.character as usize + 1,
-        },
-        Unit::Utf16,
-    )
 }

@@ -1,203 +1,171 @@
-//! The language server. One thread answers the editor, and the pool checks.
+//! The language server. One thread reads messages, one answers them, and the pool checks.
 
+mod buffer;
 mod convert;
 mod documents;
+mod notebook;
+mod part;
+mod server;
+mod transport;
 
-use anyhow::{Result, bail};
-use crossbeam_channel::select;
+use std::io;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{after, select_biased, unbounded};
 use deriv::Options;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Request, Response};
 use lsp_types::notification::{
-    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
-    Notification as NotificationKind, PublishDiagnostics,
+    DidChangeWatchedFiles, Exit, Initialized, Notification as NotificationKind,
 };
-use lsp_types::request::{CodeActionRequest, HoverRequest, Request as RequestKind};
-use lsp_types::{
-    CodeActionProviderCapability, HoverProviderCapability, InitializeResult,
-    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
-    TextDocumentSyncOptions, Url,
-};
+use lsp_types::request::{Initialize, RegisterCapability, Request as RequestKind, Shutdown};
 use rayon::ThreadPool;
+use serde_json::{Value, json};
 
-use self::documents::{Documents, Finished};
-use crate::checked::CheckedFile;
-use crate::terminal::remark;
+use self::documents::Documents;
+use self::server::Server;
+use self::transport::{Messages, send};
 
-/// Serves one editor over standard input and output until it asks for a shutdown.
-pub fn serve(pool: &ThreadPool, options: Options) -> Result<()> {
-    let (connection, io_threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
-    connection.initialize_finish(id, serde_json::to_value(introduction())?)?;
-    let (sender, finished) = crossbeam_channel::unbounded();
-    let mut server = Server {
-        connection,
-        documents: Documents::new(pool, options, sender),
-        waiting: Vec::new(),
+/// The least time between two looks at the disk, for the changes that an editor does not report.
+const REST_BETWEEN_LOOKS: Duration = Duration::from_secs(1);
+/// In a huge project, the rest is this many times as long as the look.
+const REST_PER_LOOK: u32 = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Uninitialized,
+    Running,
+    ShutDown,
+}
+
+struct Session<'a> {
+    phase: Phase,
+    /// Whether the editor would watch files if it were asked to, and has not been asked yet.
+    offers_to_watch: bool,
+    server: Server<'a>,
+}
+
+/// Serves one editor over standard input and output. It succeeds if the editor asks for a shutdown before it leaves.
+pub fn serve(pool: &ThreadPool, options: Options) -> ExitCode {
+    // Neither channel has a bound, so an editor that writes without reading cannot block the server.
+    let ((received, messages), (checked, finished)) = (unbounded(), unbounded());
+    std::thread::spawn(move || {
+        Messages::new(io::stdin().lock()).try_for_each(|message| received.send(message).ok())
+    });
+    let mut session = Session {
+        phase: Phase::Uninitialized,
+        offers_to_watch: false,
+        server: Server::new(Documents::new(pool, options, checked)),
     };
+    let mut next_look = after(REST_BETWEEN_LOOKS);
     loop {
-        select! {
-            recv(finished) -> result => server.finish(result?)?,
-            recv(server.connection.receiver) -> message => match message {
-                Ok(Message::Request(request)) if server.connection.handle_shutdown(&request)? => break,
-                Ok(Message::Request(request)) => server.answer(request)?,
-                Ok(Message::Notification(notification)) if notification.method != Exit::METHOD => {
-                    if let Err(error) = server.notice(notification) {
-                        remark(&format!("error: {error:#}"));
-                    }
-                }
-                Ok(Message::Response(_)) => {}
-                _ => bail!("the editor left without asking for a shutdown"),
+        // A text is checked only when no edit is waiting to replace it.
+        if messages.is_empty() {
+            session.server.documents.start_checks();
+        }
+        let sent = select_biased! {
+            recv(messages) -> message => match message {
+                Ok(Ok(Message::Notification(notification))) if notification.method == Exit::METHOD => break,
+                Ok(Ok(message)) => session.receive(message),
+                Ok(Err(fault)) => send(fault.response()),
+                Err(_) => break,
             },
-        }
-    }
-    drop(server);
-    Ok(io_threads.join()?)
-}
-
-fn introduction() -> InitializeResult {
-    let synchronization = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::FULL),
-        save: Some(lsp_types::TextDocumentSyncSaveOptions::Supported(true)),
-        ..TextDocumentSyncOptions::default()
-    };
-    InitializeResult {
-        capabilities: ServerCapabilities {
-            text_document_sync: Some(synchronization.into()),
-            hover_provider: Some(HoverProviderCapability::Simple(true)),
-            code_action_provider: Some(CodeActionProviderCapability::Simple(true)),
-            ..ServerCapabilities::default()
-        },
-        server_info: Some(ServerInfo {
-            name: "deriv".into(),
-            version: Some(env!("CARGO_PKG_VERSION").into()),
-        }),
-    }
-}
-
-struct Server<'a> {
-    connection: Connection,
-    documents: Documents<'a>,
-    /// Requests about texts that are still being checked. An answer from older verdicts would edit the wrong place.
-    waiting: Vec<Request>,
-}
-
-impl Server<'_> {
-    fn notice(&mut self, Notification { method, params }: Notification) -> Result<()> {
-        match method.as_str() {
-            DidOpenTextDocument::METHOD => {
-                self.documents
-                    .open(parameters::<DidOpenTextDocument>(params)?.text_document);
+            recv(finished) -> result => result.map_or(Ok(()), |result| session.server.finish(result)),
+            recv(next_look) -> _ => {
+                let start = Instant::now();
+                session.server.documents.look_at_disk();
+                next_look = after(REST_BETWEEN_LOOKS.max(start.elapsed() * REST_PER_LOOK));
+                Ok(())
             }
-            DidChangeTextDocument::METHOD => {
-                let mut change = parameters::<DidChangeTextDocument>(params)?;
-                if let Some(last) = change.content_changes.pop() {
-                    self.documents.change(
-                        &change.text_document.uri,
-                        change.text_document.version,
-                        last.text,
-                    );
-                }
-                // They were asked about positions in the text that has just been replaced.
-                self.retry_waiting(Some(&change.text_document.uri))?;
-            }
-            DidSaveTextDocument::METHOD => self.documents.reload_projects(),
-            DidCloseTextDocument::METHOD => {
-                let uri = parameters::<DidCloseTextDocument>(params)?
-                    .text_document
-                    .uri;
-                self.documents.close(&uri);
-                self.retry_waiting(None)?;
-                self.publish(PublishDiagnosticsParams::new(uri, Vec::new(), None))?;
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self, finished: Finished) -> Result<()> {
-        let uri = finished.uri.clone();
-        let Some((file, version)) = self.documents.finish(finished) else {
-            return Ok(());
         };
-        let diagnostics = convert::diagnostics(&uri, file);
-        self.publish(PublishDiagnosticsParams::new(
-            uri,
-            diagnostics,
-            Some(version),
-        ))?;
-        self.retry_waiting(None)
-    }
-
-    /// Answers the waiting requests that can now be answered, and refuses those about a document that changed.
-    fn retry_waiting(&mut self, changed: Option<&Url>) -> Result<()> {
-        for request in std::mem::take(&mut self.waiting) {
-            if changed.is_some() && subject(&request).as_ref() == changed {
-                self.send(Response::new_err(
-                    request.id,
-                    ErrorCode::ContentModified as i32,
-                    "the text changed".into(),
-                ))?;
-            } else {
-                self.answer(request)?;
-            }
+        if sent.is_err() {
+            break;
         }
-        Ok(())
     }
+    match session.phase {
+        Phase::ShutDown => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}
 
-    fn answer(&mut self, request: Request) -> Result<()> {
-        if subject(&request).is_some_and(|uri| self.documents.is_being_checked(&uri)) {
-            self.waiting.push(request);
-            return Ok(());
+impl Session<'_> {
+    fn receive(&mut self, message: Message) -> io::Result<()> {
+        match message {
+            Message::Request(request) => self.answer(request),
+            Message::Notification(notification) if self.phase == Phase::Running => {
+                if notification.method == Initialized::METHOD
+                    && std::mem::take(&mut self.offers_to_watch)
+                {
+                    send(request_to_watch())?;
+                }
+                self.server.notice(notification)
+            }
+            Message::Notification(_) | Message::Response(_) => Ok(()),
         }
-        self.send(match request.method.as_str() {
-            HoverRequest::METHOD => self.respond::<HoverRequest>(request, convert::hover),
-            CodeActionRequest::METHOD => {
-                self.respond::<CodeActionRequest>(request, convert::quick_fixes)
-            }
-            method => {
-                let message = format!("deriv does not support {method}");
-                Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message)
-            }
-        })
     }
 
-    /// Answers from the verdicts on the request's document, or with null if there are none.
-    fn respond<R: RequestKind>(
-        &self,
-        request: Request,
-        answer: fn(&CheckedFile, R::Params) -> R::Result,
-    ) -> Response {
-        let file = subject(&request).and_then(|uri| self.documents.checked(&uri));
-        match serde_json::from_value(request.params) {
-            Ok(parameters) => {
-                Response::new_ok(request.id, file.map(|file| answer(file, parameters)))
+    fn answer(&mut self, request: Request) -> io::Result<()> {
+        match (self.phase, request.method.as_str()) {
+            (Phase::Uninitialized, Initialize::METHOD) => {
+                let watching =
+                    &request.params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+                self.offers_to_watch = watching["dynamicRegistration"] == true;
+                self.phase = Phase::Running;
+                send(Response::new_ok(request.id, introduction()))
             }
-            Err(error) => Response::new_err(
-                request.id,
-                ErrorCode::InvalidParams as i32,
-                error.to_string(),
+            (Phase::Uninitialized, _) => refuse(
+                request,
+                ErrorCode::ServerNotInitialized,
+                "the first request must be `initialize`",
+            ),
+            (Phase::Running, Initialize::METHOD) => refuse(
+                request,
+                ErrorCode::InvalidRequest,
+                "the server is initialized already",
+            ),
+            (Phase::Running, Shutdown::METHOD) => {
+                self.phase = Phase::ShutDown;
+                self.server.shut_down()?;
+                send(Response::new_ok(request.id, ()))
+            }
+            (Phase::Running, _) => self.server.answer(request),
+            (Phase::ShutDown, _) => refuse(
+                request,
+                ErrorCode::InvalidRequest,
+                "the server has shut down",
             ),
         }
     }
-
-    fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Result<()> {
-        self.send(Notification::new(
-            PublishDiagnostics::METHOD.into(),
-            diagnostics,
-        ))
-    }
-
-    fn send(&self, message: impl Into<Message>) -> Result<()> {
-        Ok(self.connection.sender.send(message.into())?)
-    }
 }
 
-fn parameters<N: NotificationKind>(json: serde_json::Value) -> serde_json::Result<N::Params> {
-    serde_json::from_value(json)
+fn refuse(request: Request, code: ErrorCode, message: &str) -> io::Result<()> {
+    send(Response::new_err(
+        request.id,
+        code as i32,
+        message.to_owned(),
+    ))
 }
 
-/// The document that a request is about.
-fn subject(request: &Request) -> Option<Url> {
-    request.params["textDocument"]["uri"].as_str()?.parse().ok()
+fn introduction() -> Value {
+    let change = lsp_types::TextDocumentSyncKind::INCREMENTAL;
+    json!({
+        "capabilities": {
+            "textDocumentSync": {"openClose": true, "change": change, "save": true},
+            "notebookDocumentSync": {"notebookSelector": [{"notebook": "jupyter-notebook"}]},
+            "hoverProvider": true,
+            "codeActionProvider": true,
+        },
+        "serverInfo": {"name": "deriv", "version": env!("CARGO_PKG_VERSION")},
+    })
+}
+
+/// A file of any name may hold macros.
+fn request_to_watch() -> Request {
+    let registration = json!({
+        "id": "macros",
+        "method": DidChangeWatchedFiles::METHOD,
+        "registerOptions": {"watchers": [{"globPattern": "**/*"}]},
+    });
+    let parameters = json!({"registrations": [registration]});
+    Request::new(1.into(), RegisterCapability::METHOD.to_owned(), parameters)
 }

@@ -1,6 +1,7 @@
 //! Every step as one JSON document. Fields may be added; none changes its meaning within a version.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use deriv::{Problem, Span, Step, Use};
@@ -53,6 +54,8 @@ struct ProblemRecord<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    preexisting: bool,
 }
 
 #[derive(Serialize)]
@@ -124,8 +127,8 @@ fn file_by_file<S: Serializer>(files: &[CheckedFile], serializer: S) -> Result<S
     serializer.collect_seq(files.iter().map(|file| {
         FileRecord {
             path: file.name.to_string_lossy(),
-            errors: problem_records(file, &file.report.errors),
-            warnings: problem_records(file, &file.report.warnings),
+            errors: problem_records(file, &file.report.errors, &file.preexisting_errors),
+            warnings: problem_records(file, &file.report.warnings, &HashSet::new()),
             steps: file
                 .report
                 .steps
@@ -155,13 +158,18 @@ fn location(file: &CheckedFile, span: Span) -> Location {
     }
 }
 
-fn problem_records<'a>(file: &CheckedFile, problems: &'a [Problem]) -> Vec<ProblemRecord<'a>> {
-    let record = |problem: &'a Problem| ProblemRecord {
+fn problem_records<'a>(
+    file: &CheckedFile,
+    problems: &'a [Problem],
+    preexisting: &HashSet<usize>,
+) -> Vec<ProblemRecord<'a>> {
+    let record = |(index, problem): (usize, &'a Problem)| ProblemRecord {
         location: location(file, problem.span),
         message: &problem.message,
         hint: problem.hint.as_deref(),
+        preexisting: preexisting.contains(&index),
     };
-    problems.iter().map(record).collect()
+    problems.iter().enumerate().map(record).collect()
 }
 
 fn use_records<'a>(file: &CheckedFile, uses: &'a [Use]) -> Vec<UseRecord<'a>> {

@@ -5,6 +5,7 @@ mod github;
 mod html;
 mod human;
 mod json;
+pub mod omissions;
 mod sarif;
 mod short;
 mod snippet;
@@ -89,16 +90,28 @@ fn summary(files: &[CheckedFile]) -> String {
         .map(|(count, word)| format!("{count} {word}"))
         .collect();
     let mut summary = match steps().count() {
+        0 if files.is_empty() => "no notes to check".to_owned(),
         0 => format!("no steps in {}", counted(files.len(), "file")),
         count => format!("{}: {}", counted(count, "step"), tallies.join(", ")),
     };
-    let errors: usize = files.iter().map(|file| file.report.errors.len()).sum();
-    if errors > 0 {
-        summary += &format!("; {}", counted(errors, "error"));
-    }
-    let preexisting: usize = files.iter().map(|file| file.preexisting.len()).sum();
-    if preexisting > 0 {
-        summary += &format!("; {} that failed before", counted(preexisting, "step"));
+    let total = |count: fn(&CheckedFile) -> usize| files.iter().map(count).sum();
+    let remarks = [
+        (total(|file| file.new_errors().count()), "error", ""),
+        (
+            total(|file| file.preexisting_errors.len()),
+            "error",
+            " from before",
+        ),
+        (
+            total(|file| file.preexisting.len()),
+            "step",
+            " that failed before",
+        ),
+    ];
+    for (count, noun, qualifier) in remarks {
+        if count > 0 {
+            summary += &format!("; {}{qualifier}", counted(count, noun));
+        }
     }
     summary
 }

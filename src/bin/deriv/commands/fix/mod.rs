@@ -7,7 +7,7 @@ mod replace;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use deriv::{Checker, Fix, Options};
+use deriv::Fix;
 use rayon::prelude::*;
 
 pub use patch::write_patch;
@@ -18,35 +18,39 @@ use crate::input::Input;
 use crate::terminal::remark;
 
 /// Mends the files on disk, and replaces their verdicts with those on the mended text.
-pub fn apply(inputs: &[Input], files: &mut [CheckedFile], options: Options) -> Result<()> {
+pub fn apply(
+    inputs: &[Input],
+    files: &mut [CheckedFile],
+    check: impl Fn(&Input) -> CheckedFile + Sync,
+) -> Result<()> {
     let interrupts = Interrupts::install()?;
     let mut changed = Vec::new();
     for (input, file) in inputs.iter().zip(files) {
-        if let Some(text) = interrupts.held_during(|| mend(input, file))? {
-            changed.push((input, file, text));
+        if interrupts.held_during(|| mend(input, file))? {
+            changed.push((input, file));
         }
     }
     changed
         .into_par_iter()
-        .for_each(|(input, file, text)| *file = input.check_text(&text, &Checker::new(options)));
+        .for_each(|(input, file)| *file = check(input));
     Ok(())
 }
 
-/// Lists each edit, and returns the new text if the file was changed.
-fn mend(input: &Input, file: &CheckedFile) -> Option<String> {
+/// Lists each edit, and tells whether the file was changed.
+fn mend(input: &Input, file: &CheckedFile) -> bool {
     let fixes = unattended_fixes(file);
     if fixes.is_empty() {
-        return None;
+        return false;
     }
     let text = mended(file, &fixes);
     if let Err(error) = replace::replace_text(&input.path, file.text.as_str(), &text) {
         remark(&format!("{}: not fixed: {error:#}", file.name.display()));
-        return None;
+        return false;
     }
     for fix in fixes {
         remark(&format!("{}: fixed: {}", file.place(fix.span), fix.message));
     }
-    Some(text)
+    true
 }
 
 /// The fixes that are certain, in source order. Each was verified by itself, so of two
