@@ -12,14 +12,14 @@ const PRIMITIVES: &str = r"\if \ifcase \ifcat \ifcsname \ifdefined \ifdim \ifeof
 const LOOKALIKES: &str =
     r"\iff \ifdef \ifundef \ifdefempty \ifdefequal \ifdefmacro \ifdefstring \ifdefvoid";
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub enum Mark {
     If { test: Test, is_negated: bool },
     Else,
     Fi,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub enum Test {
     Known(bool),
     Unknown,

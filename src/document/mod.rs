@@ -8,6 +8,7 @@ mod deriv_file;
 mod directive;
 mod discovery;
 mod includes;
+mod influence;
 mod latex;
 mod limits;
 mod macros;
@@ -57,17 +58,26 @@ pub enum Format {
 }
 
 impl Format {
+    /// Each file extension, in lower case, with the format that it stands for.
+    pub const EXTENSIONS: &[(&str, Format)] = &[
+        ("deriv", Format::Deriv),
+        ("md", Format::Markdown),
+        ("markdown", Format::Markdown),
+        ("qmd", Format::Markdown),
+        ("rmd", Format::Markdown),
+        ("txt", Format::Markdown),
+        ("tex", Format::Latex),
+        ("ipynb", Format::Notebook),
+        ("rst", Format::Rst),
+        ("rest", Format::Rst),
+        ("typ", Format::Typst),
+    ];
+
     /// The format that a file's extension stands for.
     pub fn of(path: &Path) -> Option<Format> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "deriv" => Some(Format::Deriv),
-            "md" | "markdown" | "qmd" | "rmd" | "txt" => Some(Format::Markdown),
-            "tex" => Some(Format::Latex),
-            "ipynb" => Some(Format::Notebook),
-            "rst" | "rest" => Some(Format::Rst),
-            "typ" => Some(Format::Typst),
-            _ => None,
-        }
+        let extension = path.extension()?;
+        let is_match = |(name, _): &&(&str, Format)| extension.eq_ignore_ascii_case(name);
+        Some(Format::EXTENSIONS.iter().find(is_match)?.1)
     }
 
     fn notation(self) -> &'static dyn Notation {
@@ -90,8 +100,10 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// The size of the largest text that is read.
+    /// The size of the largest text that is read, unless it is a notebook.
     pub const MOST_BYTES: usize = limits::FILE_BYTES;
+    /// The size of the largest notebook, which holds its pictures.
+    pub const MOST_NOTEBOOK_BYTES: usize = notebook::MOST_BYTES;
 }
 
 #[derive(Debug)]
@@ -159,7 +171,7 @@ pub struct Skip {
 
 /// Reads a file. `.deriv` text comes as one block.
 pub fn read(source: &Source) -> Document {
-    if source.text.len() > Source::MOST_BYTES {
+    if source.text.len() > Source::MOST_BYTES && source.format != Format::Notebook {
         return Document {
             errors: vec![limits::Limit::FileSize.at(Span::default())],
             ..Document::default()

@@ -10,6 +10,8 @@ use super::macros::{Layer, Macros};
 use super::memo::Memo;
 use super::settings::Settings;
 
+pub(super) const SETTINGS_FILE: &str = "deriv.toml";
+
 /// Read access to files, such as the working tree or what is staged in git. Paths are absolute.
 pub trait Files: Send + Sync {
     /// The text of a file, if there is one.
@@ -100,7 +102,7 @@ impl Project {
             .folders_from(path.parent()?)
             .find_map(|folder| {
                 self.settings.get(folder, || {
-                    let file = folder.join("deriv.toml");
+                    let file = folder.join(SETTINGS_FILE);
                     let settings =
                         Settings::parse(&self.library.read(&file)?, folder, &self.library);
                     Some(

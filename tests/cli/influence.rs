@@ -46,6 +46,21 @@ fn a_change_to_macros_that_breaks_a_note_is_refused_wherever_they_are() {
 }
 
 #[test]
+fn typst_imports_and_the_settings_of_sphinx_count_too() {
+    let typst = "#import \"m.typ\": *\n$ 5 + 5 = twice(5) $\n";
+    let rst = ".. math::\n\n   5 + 5 = \\twice{5}\n";
+    let sphinx = r#"mathjax3_config = {"tex": {"macros": {"twice": ["2 \\cdot #1", 1]}}}"#;
+    for (note, (file, macros)) in [
+        (("a.typ", typst), ("m.typ", "#let twice(x) = $2 dot #x$\n")),
+        (("a.rst", rst), ("conf.py", sphinx)),
+    ] {
+        let sandbox = Sandbox::with_history(&[note, (file, macros)]);
+        sandbox.write(file, macros.replace('2', "3"));
+        sandbox.commit_all().exits(1).says(note.0);
+    }
+}
+
+#[test]
 fn an_empty_file_counts_if_it_makes_a_site() {
     let template = r#"<script>MathJax = {tex: {macros: {twice: "3 \\cdot #1"}}}</script>"#;
     let sandbox = Sandbox::with_history(&[

@@ -14,6 +14,7 @@ use self::guesses::{Index, Reach};
 pub use self::script::{Language, assigned_text, script_entries};
 pub use self::settings::{Syntax, settings_entries};
 use self::sites::Sites;
+pub use self::sites::is_site_settings;
 use super::includes::{Inclusion, Library, Outline, folder_of, has_extension, normalized};
 use super::macros::{Layer, Macros};
 use super::{Format, Source, limits};

@@ -66,6 +66,12 @@ impl Sites {
     }
 }
 
+/// Whether a file would make its folder that of a site.
+pub fn is_site_settings(path: &Path) -> bool {
+    let mut names = GENERATORS.iter().flat_map(|generator| generator.settings);
+    names.any(|name| path.ends_with(name))
+}
+
 fn site(library: &Library, folder: &Path) -> Arc<[Layer]> {
     let present = |names: &[&str]| -> Vec<PathBuf> {
         let is_there = |path: &PathBuf| {

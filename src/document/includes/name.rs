@@ -10,13 +10,13 @@ use crate::document::tex::{self, Cursor};
 /// The text that macros may read and write to make the name of one file, or to include it.
 pub const NAME_EXPANSION_BYTES: usize = 4096;
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Include {
     name: String,
     pub(super) kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Input,
     /// A file that looks for those that it includes in its own folder.

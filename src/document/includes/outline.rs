@@ -24,7 +24,7 @@ pub struct Outline {
     pub bytes: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub enum Entry {
     Definitions(Vec<Definition>),
     Includes(Vec<Include>),

@@ -8,14 +8,14 @@ use super::{FIXED, Macro, environment, switches};
 use crate::document::cleaning::without_comments;
 use crate::document::tex::{self, Cursor};
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Definition {
     /// With its backslash.
     pub(super) command: String,
     pub(super) binding: Binding,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub(super) enum Binding {
     Meaning(Arc<Macro>),
     /// A meaning that applies only if the command has none.

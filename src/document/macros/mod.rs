@@ -33,6 +33,7 @@ pub struct Macros {
     inherited: Vec<Layer>,
 }
 
+#[derive(Hash)]
 pub enum Macro {
     Template(Template),
     /// Another name for a command that has no definition.

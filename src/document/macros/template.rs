@@ -7,7 +7,7 @@ use crate::document::delimiters::is_display_only;
 use crate::document::includes::Include;
 use crate::document::tex::{self, Cursor};
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Template {
     pub(super) parameters: Vec<Parameter>,
     pub(super) body: String,
@@ -38,7 +38,7 @@ pub(super) enum Parameter {
 }
 
 /// What a call does in running text.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Effects {
     pub opens_display: bool,
     pub closes_display: bool,

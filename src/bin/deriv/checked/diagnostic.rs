@@ -21,7 +21,7 @@ pub struct Diagnostic<'a> {
     /// What to do about it.
     pub advice: Vec<&'a str>,
     /// Whether it failed before `--since`.
-    is_preexisting: bool,
+    pub is_preexisting: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,9 +1,7 @@
 //! Workflow commands, which GitHub Actions shows as annotations on the changed lines.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 
-use deriv::Span;
 use itertools::Itertools;
 
 use super::{Run, summary};
@@ -16,8 +14,6 @@ const MOST_SHOWN: usize = 10;
 struct Annotation<'a> {
     file: &'a CheckedFile,
     diagnostic: Diagnostic<'a>,
-    /// Whether it failed before `--since`.
-    is_old: bool,
 }
 
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
@@ -27,7 +23,12 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
         .flat_map(|file| annotations(run, file))
         .collect();
     // The few places go to what is new, and to steps before remarks on the text.
-    all.sort_by_key(|annotation| (annotation.is_old, annotation.diagnostic.step.is_none()));
+    all.sort_by_key(|annotation| {
+        (
+            annotation.diagnostic.is_preexisting,
+            annotation.diagnostic.step.is_none(),
+        )
+    });
     for annotation in &all {
         annotation.write(out)?;
     }
@@ -42,23 +43,14 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn annotations<'a>(run: &Run, file: &'a CheckedFile) -> impl Iterator<Item = Annotation<'a>> {
-    let old_steps = file
-        .preexisting
-        .iter()
-        .map(|index| &file.report.steps[*index]);
-    let old_signs: HashSet<Span> = old_steps.map(|step| step.sign).collect();
-    let annotation = move |diagnostic: Diagnostic<'a>| Annotation {
-        file,
-        is_old: old_signs.contains(&diagnostic.span),
-        diagnostic,
-    };
+    let annotation = move |diagnostic: Diagnostic<'a>| Annotation { file, diagnostic };
     run.diagnostics(file).into_iter().map(annotation)
 }
 
 impl Annotation<'_> {
     /// An old failure has a level of its own, so that it never takes the place of a new one.
     fn level(&self) -> &'static str {
-        if self.is_old {
+        if self.diagnostic.is_preexisting {
             "notice"
         } else {
             self.diagnostic.severity.name()
