@@ -1,7 +1,6 @@
 //! How a step of a note stands by itself: confirmed, given if it only defines or poses something, or unchecked.
 
 use crate::core::Font;
-use crate::notation::{Node, Operator, any_node};
 use std::borrow::Cow;
 
 use super::search::{Depth, Miss, Outcome, search, search_as};
@@ -9,7 +8,7 @@ use super::{Judgement, Reason};
 use crate::argument::{Hypothesis, Intent, Obstacle, Role, Side, Step, previous_equation};
 use crate::core::{Expr, Stem};
 use crate::elaborate::{Cause, Topic, Unread, is_moment, is_term};
-use crate::notation::{Fault, Operator, Relation};
+use crate::notation::{Fault, Node, Operator, Relation, any_node};
 use crate::numeric::Budget;
 use crate::outcome::Verdict;
 use crate::prose::Mood;

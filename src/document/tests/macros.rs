@@ -74,11 +74,11 @@ fn tokens_stay_apart() {
 }
 
 #[test]
-fn a_bare_argument_stays_one_argument() {
+fn a_bare_argument_stays_one_argument_but_a_script_takes_one_character() {
     check(
         r"\def\m{n+1}",
         r"x^\m + \frac\m\m + \frac{1}\m + \m",
-        r"x^{n+1} + \frac{n+1}{n+1} + \frac{1}{n+1} + n+1",
+        r"x^n+1 + \frac{n+1}{n+1} + \frac{1}{n+1} + n+1",
     );
     check(
         r"\def\b{\mathbf} \def\m{n+1}",
