@@ -114,9 +114,7 @@ fn operators_take_what_is_written_on_and_after_them() {
 #[test]
 fn notation_without_a_meaning_is_named() {
     for (side, name) in [
-        (r"\int d^3 k \, k", "volume"),
         (r"\int \int y \, dS", "volume"),
-        (r"\iint_S y \, dS", "volume"),
         (
             r"\int_{-1}^1 \cos\theta \, d(\cos\theta)",
             "no differential",
@@ -130,7 +128,7 @@ fn notation_without_a_meaning_is_named() {
         (r"\sin(\cdot)", "place of an argument"),
         (
             r"\begin{pmatrix} 1 \\ \vdots \\ 1 \end{pmatrix}",
-            "matrix with dots",
+            "pattern of this matrix",
         ),
     ] {
         let steps = note(&format!("y + y = {side}")).steps;

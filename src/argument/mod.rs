@@ -13,6 +13,7 @@ mod implied;
 mod integrands;
 mod intent;
 mod link;
+mod methods;
 mod pose;
 mod posed;
 mod premise;

@@ -168,7 +168,7 @@ impl Step<'_> {
                 Obstacle::NoClaim
             });
         }
-        let (mut sides, goal) = match &hypothesis.method {
+        let (sides, goal) = match &hypothesis.method {
             Method::Whole => (written.clone(), None),
             Method::Integrands => (integrands(&written).ok_or(Obstacle::DifferentRanges)?, None),
             Method::Following(link) => {
@@ -180,6 +180,8 @@ impl Step<'_> {
                 )?
             }
         };
+        let (mut sides, scope) = self.by_methods(sides, scope, &hypothesis.reading)?;
+        let scope = &*scope;
         let is_measured = sides.iter().any(units::has_unit);
         let measure = measure(&sides, scope, self.context.derivation.is_note());
         if is_measured

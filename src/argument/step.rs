@@ -10,7 +10,7 @@ use crate::core::{Arrow, Expr};
 use crate::decide::Decider;
 use crate::document::Format;
 use crate::elaborate::{NotUnderstood, Question, Reading, Unread};
-use crate::notation::{Joint, Relation, Row};
+use crate::notation::{Joint, Relation, Row, split_modulus};
 use crate::span::Span;
 
 /// What every step of one derivation is judged with.
@@ -183,6 +183,9 @@ impl<'a> Step<'a> {
 
     fn meaning<'s>(&self, side: &'s Side, reading: &Reading) -> Result<Cow<'s, Meaning>, Unread> {
         let derivation = self.context.derivation;
+        if let Some((value, _)) = split_modulus(&side.row).filter(|_| self.modulus().is_some()) {
+            return derivation.read(self.chain, value, reading).map(Cow::Owned);
+        }
         match derivation.likeliest(self.chain, side) {
             Ok(meaning)
                 if meaning

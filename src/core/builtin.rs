@@ -1,7 +1,20 @@
 //! The one table of built-in functions. What a formula can define is in `elaborate/prelude.deriv` instead.
 
+mod higher;
+mod polynomials;
+mod recurrence;
+mod whole;
+
+pub use polynomials::written_out;
+pub use recurrence::Recurrence;
+pub use whole::power_modulo;
+
 use super::{Expr, Head};
 use crate::flint::{Ball, Bits, exponential};
+use crate::rational::Rational;
+
+/// Enough for a factorial that is worth having exactly.
+const EXACT_BITS: Bits = 256;
 
 /// How a function of scalars is evaluated and differentiated.
 pub struct Native {
@@ -92,7 +105,7 @@ builtins! {
     Max ["max"] 2 "largest argument": Branches Flat
         => |x, bits| x[0].max(x[1], bits), unknown, |x| vec![&x[0] - &x[1]];
     Gcd ["gcd"] 2 "greatest common divisor": Jumps Elementary
-        => greatest_common_divisor, unknown, smooth;
+        => whole::greatest_common_divisor, unknown, smooth;
     Re ["Re"] 1 "real part": Analytic Elementary => |x, _| x[0].real(), unknown, smooth;
     Im ["Im"] 1 "imaginary part": Analytic Elementary => |x, _| x[0].imaginary(), unknown, smooth;
     Conjugate ["conj"] 1 "complex conjugate, also a bar or a star": Analytic Elementary
@@ -104,7 +117,7 @@ builtins! {
     ReciprocalGamma ["rgamma"] 1 "one over the gamma function, zero at its poles": Analytic Special
         => |x, bits| x[0].reciprocal_gamma(bits), reciprocal_gamma_slope, smooth;
     Binomial ["binom"] 2 "binomial coefficient, also `\\binom`": Branches Special
-        => binomial, unknown, smooth;
+        => whole::binomial, unknown, smooth;
     Polygamma ["polygamma"] 2 "polygamma function of an order and an argument": Analytic Special
         => |x, bits| x[0].polygamma(x[1], bits), polygamma_slope, smooth;
     Zeta ["ζ"] 1 "Riemann zeta function": Analytic Special
@@ -119,7 +132,56 @@ builtins! {
         => |x, bits| x[0].bessel_i(x[1], bits), |x| bessel_slope(BesselI, x, 1, 1), smooth;
     BesselK ["K_"] 2 "modified Bessel function of the second kind": Analytic Special
         => |x, bits| x[0].bessel_k(x[1], bits), |x| bessel_slope(BesselK, x, -1, -1), smooth;
-    Delta [] 2 "Kronecker delta": Jumps Elementary => kronecker_delta, flat, smooth;
+    Sinc ["sinc"] 1 "`sin x / x`, and 1 at 0": Wave Elementary
+        => |x, bits| x[0].sinc(bits), |x| Some((x[0].then(Cos) - x[0].then(Sinc)) / &x[0]), smooth;
+    SineIntegral ["Si"] 1 "sine integral": Wave Special
+        => |x, bits| x[0].sine_integral(bits), |x| Some(x[0].then(Sinc)), smooth;
+    CosineIntegral ["Ci"] 1 "cosine integral": BranchesIfComplex Special
+        => |x, bits| x[0].cosine_integral(bits), |x| Some(x[0].then(Cos) / &x[0]), at_zero;
+    ExponentialIntegral ["Ei"] 1 "exponential integral": Branches Special
+        => |x, bits| x[0].exponential_integral(bits), |x| Some(x[0].exp() / &x[0]), at_zero;
+    AiryA ["Ai"] 1 "Airy function of the first kind": Analytic Special
+        => |x, bits| x[0].airy(0, bits), |x| Some(x[0].then(AiryASlope)), smooth;
+    AiryASlope ["Ai′"] 1 "its derivative": Analytic Special
+        => |x, bits| x[0].airy(1, bits), |x| Some(&x[0] * x[0].then(AiryA)), smooth;
+    AiryB ["Bi"] 1 "Airy function of the second kind": Analytic Special
+        => |x, bits| x[0].airy(2, bits), |x| Some(x[0].then(AiryBSlope)), smooth;
+    AiryBSlope ["Bi′"] 1 "its derivative": Analytic Special
+        => |x, bits| x[0].airy(3, bits), |x| Some(&x[0] * x[0].then(AiryB)), smooth;
+    Lambert ["LambertW_"] 2 "Lambert's function, with its branch as the subscript": Branches Special
+        => higher::lambert, higher::lambert_slope, smooth;
+    Polylogarithm ["Li_"] 2 "polylogarithm": BranchesIfComplex Special
+        => higher::polylogarithm, |x| Some(Polylogarithm.of([&x[0] - one(), x[1].clone()]) / &x[1]), higher::at_one;
+    Hurwitz ["hurwitz"] 2 "Hurwitz zeta function, also `ζ(s, a)`": Analytic Special
+        => |x, bits| x[1].hurwitz_zeta(x[0], bits), |x| Some(-&x[0] * Hurwitz.of([&x[0] + one(), x[1].clone()])), smooth;
+    Confluent ["₁F₁"] 3 "Kummer's function, written `{}_1F_1(a; b; z)`": Analytic Special
+        => |x, bits| x[2].confluent(x[0], x[1], bits), |x| higher::hypergeometric_slope(Confluent, x), smooth;
+    Hypergeometric ["₂F₁"] 4 "hypergeometric function, written `{}_2F_1(a, b; c; z)`": BranchesIfComplex Special
+        => higher::hypergeometric, |x| higher::hypergeometric_slope(Hypergeometric, x), higher::at_one;
+    Hermite ["Hermite_"] 2 "the physicists' Hermite polynomial": Analytic Special
+        => |x, bits| polynomials::value(Hermite, x, bits), |x| polynomials::slope(Hermite, x), smooth;
+    Chebyshev ["ChebyshevT_"] 2 "Chebyshev polynomial of the first kind": Analytic Special
+        => |x, bits| polynomials::value(Chebyshev, x, bits), |x| polynomials::slope(Chebyshev, x), smooth;
+    Gegenbauer ["Gegenbauer_"] 3 "Gegenbauer polynomial, of its parameter and an argument": Analytic Special
+        => |x, bits| polynomials::value(Gegenbauer, x, bits), |x| polynomials::slope(Gegenbauer, x), smooth;
+    Laguerre ["LaguerreL_"] 3 "associated Laguerre polynomial, of its parameter and an argument": Analytic Special
+        => |x, bits| polynomials::value(Laguerre, x, bits), |x| polynomials::slope(Laguerre, x), smooth;
+    PowerModulo ["powmod"] 3 "remainder of a whole power, which may be negative, by a modulus": Jumps Special
+        => whole::power_remainder, unknown, smooth;
+    QuotientModulo [] 3 "remainder of a fraction, whose divisor is inverted, by a modulus": Jumps Special
+        => whole::quotient_remainder, unknown, smooth;
+    Prime ["isprime"] 1 "1 for a prime, and 0 for another whole number": Jumps Special => whole::primality, unknown, smooth;
+    Residue ["Res"] 1 "residue, written `\\operatorname{Res}_{z=a} f` or `\\operatorname{Res}(f, a)`": Analytic Flat
+        => not_pointwise, unknown, smooth;
+    Laplace ["ℒ"] 2 "Laplace transform, written `\\mathcal{L}\\{f(t)\\}`": Analytic Flat => not_pointwise, unknown, smooth;
+    InverseLaplace ["ℒ⁻¹"] 2 "its inverse, written `\\mathcal{L}^{-1}\\{F(s)\\}`": Analytic Flat => not_pointwise, unknown, smooth;
+    Impulse ["dirac_"] 2 "a derivative of Dirac's impulse, written `\\delta(x)` or `\\delta'(x)`": Analytic Flat
+        => not_pointwise, |x| Some(Impulse.of([&x[0] + one(), x[1].clone()])), smooth;
+    Recurrent [] 4 "a member of a recurrence": Analytic Special => not_pointwise, unknown, smooth;
+    Earlier [] 1 "in the rule of a recurrence, the member at this index": Analytic Flat => not_pointwise, unknown, smooth;
+    Position [] 1 "in the rule of a recurrence, the index that is being defined plus this": Analytic Flat
+        => not_pointwise, unknown, smooth;
+    Delta [] 2 "Kronecker delta": Jumps Elementary => whole::kronecker_delta, flat, smooth;
     Rounded [] 2 "a decimal, give or take its last place": Analytic Elementary
         => |x, _| x[0].clone().widened(x[1]), flat, smooth;
     Where [] 2 "the last argument, where the first is defined": Analytic Flat
@@ -140,6 +202,7 @@ builtins! {
     Inner [] 2 "sum of the entrywise product";
     Entry [] 3 "entry at a row and a column";
     Identity [] 1 "identity matrix of a size";
+    Basis [] 2 "the column at an index of the identity matrix of a size";
     Filled [] 3 "a value in so many rows and columns";
     ByShape [] 3 "the second argument if the first is a scalar, else the third";
     Dot [] 2 "inner product of two vectors, and otherwise the product";
@@ -175,6 +238,19 @@ impl Builtin {
 
     pub fn behaviour(self) -> Option<Behaviour> {
         self.native().map(|native| native.behaviour)
+    }
+
+    /// The value at fractions, if Arb finds it without error.
+    pub fn exact_value(self, args: &[Rational]) -> Option<Rational> {
+        let balls: Vec<Ball> = args
+            .iter()
+            .map(|arg| Ball::rational(arg, EXACT_BITS))
+            .collect();
+        let is_modest = balls.iter().all(|ball| ball.size() < EXACT_BITS);
+        let evaluate = self.native()?.evaluate;
+        is_modest
+            .then(|| evaluate(&balls.iter().collect::<Vec<_>>(), EXACT_BITS))?
+            .to_rational()
     }
 
     pub fn of(self, args: impl Into<Vec<Expr>>) -> Expr {
@@ -235,58 +311,17 @@ fn bessel_slope(kind: Builtin, args: &[Expr], below: i64, above: i64) -> Option<
     Some(Expr::ratio(below, 2) * shifted(-1) + Expr::ratio(above, 2) * shifted(1))
 }
 
-fn no_value() -> Ball {
-    Ball::integer(1).div(&Ball::zero(), 2)
+/// What depends on more than the values of its arguments is written out or expanded instead.
+fn not_pointwise(_: &[&Ball], _: Bits) -> Ball {
+    Ball::unknown()
 }
 
-fn greatest_common_divisor(args: &[&Ball], _: Bits) -> Ball {
-    args[0]
-        .to_integer()
-        .zip(args[1].to_integer())
-        .map_or_else(no_value, |(a, b)| Ball::integer(num_integer::gcd(a, b)))
+fn no_value() -> Ball {
+    Ball::integer(1).div(&Ball::zero(), 2)
 }
 
 fn exponential_entry(args: &[&Ball], bits: Bits) -> Ball {
     let place = |index: &Ball| usize::try_from(index.to_integer()?).ok();
     let entry = || exponential(&args[2..], place(args[0])?, place(args[1])?, bits);
     entry().unwrap_or_else(no_value)
-}
-
-fn kronecker_delta(args: &[&Ball], bits: Bits) -> Ball {
-    let difference = args[0].sub(args[1], bits);
-    if difference.contains_zero() && !difference.is_zero() {
-        no_value()
-    } else {
-        Ball::integer(difference.is_zero().into())
-    }
-}
-
-/// Up to here a product is quicker than three gamma functions, and has no poles.
-const LONGEST_PRODUCT: i64 = 40;
-
-fn binomial(args: &[&Ball], bits: Bits) -> Ball {
-    let (top, bottom, one) = (args[0], args[1], Ball::integer(1));
-    match bottom.to_integer() {
-        Some(..0) => Ball::zero(),
-        Some(count @ 0..=LONGEST_PRODUCT) => (0..count).fold(one, |product, index| {
-            product
-                .mul(&top.sub(&Ball::integer(index), bits), bits)
-                .div(&Ball::integer(index + 1), bits)
-        }),
-        // Reflection keeps clear of the poles of the gamma function.
-        _ if bottom.is_integer()
-            && [top.sign(), bottom.neg().sign()] == [Some(std::cmp::Ordering::Less); 2] =>
-        {
-            let reflected = bottom.sub(top, bits).sub(&one, bits);
-            binomial(&[&reflected, bottom], bits).mul(&one.neg().pow(bottom, bits), bits)
-        }
-        _ => {
-            let divisors = [bottom.clone(), top.sub(bottom, bits)]
-                .map(|part| part.add(&one, bits).reciprocal_gamma(bits));
-            top.add(&one, bits)
-                .gamma(bits)
-                .mul(&divisors[0], bits)
-                .mul(&divisors[1], bits)
-        }
-    }
 }

@@ -12,7 +12,7 @@ mod spelling;
 mod symbol;
 mod types;
 
-pub use builtin::{Behaviour, Builtin, Cost};
+pub use builtin::{Behaviour, Builtin, Cost, Recurrence, power_modulo, written_out};
 pub use claim::{Claim, Domain, Goal, Premises, Properties, Quantity, Trend, Universal};
 pub use comparator::{Arrow, Comparator};
 pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate, solve_linear};

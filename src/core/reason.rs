@@ -120,6 +120,8 @@ pub enum Unsupported {
     LargeMatrix,
     FractionalMatrixPower,
     UnboundedSum,
+    /// The rule of a recurrence needs a member that comes no earlier.
+    CircularRecurrence,
     VectorIntegralRange,
     HighDerivative,
     DerivativeByInteger,

@@ -5,7 +5,9 @@ use super::compare::{Comparison, bits_for, compare, compare_exactly, digits_in, 
 use super::explore::{BASIC_STYLES, Finding, Plan, Site, Tally, explore};
 use super::witnessed::witnessed;
 use super::{Decision, Effort, SideValue, has_branches, has_process, is_arbitrary, is_infinity};
-use crate::core::{Agreement, Claim, Expr, FailureKind, Goal, Hand, NoValue, Unsettled, Work};
+use crate::core::{
+    Agreement, Claim, Expr, FailureKind, Goal, Hand, Head, NoValue, Region, Unsettled, Work,
+};
 use crate::flint::{Ball, Bits};
 use crate::numeric::{Budget, Evaluated, Style};
 use crate::symbolic::{Normaliser, Sign};
@@ -36,8 +38,18 @@ enum Proof {
 }
 
 pub(super) fn decide(claim: &Claim, effort: Effort, budget: &Budget) -> Decision {
-    // One point is cheaper than the normal form, so a screen tries that first.
-    let early_proof = (!effort.is_screen).then(|| prove(claim, budget));
+    // One point is cheaper than the normal form, so a screen tries that first. But an integral of
+    // models over the whole line seldom exists, and a rough estimate of it may be anything.
+    let is_costly =
+        |part: &Expr| matches!(part.head(), Head::Over(_, Region::Space)) && is_arbitrary(part);
+    let proves_first = !effort.is_screen || claim.sides.iter().any(|side| side.any(is_costly));
+    let early_proof = proves_first.then(|| prove(claim, budget));
+    if effort.is_screen
+        && claim.premises.processes_exist
+        && early_proof.is_some_and(|proof| proof != Proof::None)
+    {
+        return Decision::Agrees(Agreement::ByLinearity);
+    }
     if early_proof == Some(Proof::Complete) {
         return witnessed(claim, effort, budget);
     }

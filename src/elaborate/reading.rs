@@ -43,6 +43,10 @@ pub enum Topic {
     Spread,
     /// What an integral without limits runs over.
     Range,
+    /// Whether `sinc x` is `sin πx / πx`.
+    Sinc,
+    /// Whether a convolution runs from 0 to its argument.
+    Convolution,
     /// Whether `%` is a factor or a unit.
     Percent,
     /// Whether `°` is a factor or a unit.
@@ -87,7 +91,11 @@ impl Topic {
     pub fn is_about_symbol(&self) -> bool {
         matches!(
             self,
-            Topic::LogarithmBase(_) | Topic::Constant(_) | Topic::Builtin(_) | Topic::Spread
+            Topic::LogarithmBase(_)
+                | Topic::Constant(_)
+                | Topic::Builtin(_)
+                | Topic::Spread
+                | Topic::Sinc
         )
     }
 

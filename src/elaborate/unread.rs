@@ -102,6 +102,14 @@ pub enum NotUnderstood {
     /// `d³x`, or one differential for several integral signs.
     VolumeElement,
     Region,
+    /// Dirac's impulse where it cannot be integrated out or compared.
+    Impulse,
+    InverseTransform,
+    Residue,
+    /// `Pₗᵐ` or `K′`, on which books differ.
+    DisputedFunction,
+    /// Recurrences that rest on each other, or on matrices.
+    Recurrence,
     NoLowerLimit,
     NoLimits,
     EvaluationVariable,

@@ -75,7 +75,7 @@ impl Usage {
         usage.indices.extend(
             definitions
                 .iter()
-                .filter_map(|definition| defining_index(definition)),
+                .flat_map(|definition| defining_indices(definition)),
         );
         for formula in formulas {
             walk(formula, &mut |row| {
@@ -320,17 +320,19 @@ fn defined_function(formula: &[Node]) -> Option<Letter> {
     }
 }
 
-/// The `i` of `pᵢ = zᵢ²`, which defines a whole family by others.
-fn defining_index(definition: &[Node]) -> Option<Letter> {
-    let (head, body) = definition.split_first()?;
-    let subscript = |node: &Node| match node.subscript.as_deref()? {
-        [only] => italic(only),
-        _ => None,
+/// The `i` of `pᵢ = zᵢ²`, or both indices of `dᵢⱼ = i - j`, which define a whole family.
+fn defining_indices(definition: &[Node]) -> Vec<Letter> {
+    let Some((head, body)) = definition.split_first() else {
+        return Vec::new();
     };
-    let index = subscript(head).filter(|letter| conventions::is_index(*letter))?;
-    let has = |test: &dyn Fn(&Node) -> bool| any_node(body, &test);
-    (has(&|node| subscript(node) == Some(index)) && !has(&|node| node.letter() == head.letter()))
-        .then_some(index)
+    let has = |letter: Letter| any_node(body, &|node| node.letter() == Some(letter));
+    let script = head.subscript.iter().flat_map(|script| script.iter());
+    let indices = script
+        .filter(|node| !node.is_separator())
+        .map(|node| italic(node).filter(|letter| conventions::is_index(*letter) && has(*letter)));
+    let is_family = head.letter().is_some_and(|letter| !has(letter));
+    let indices: Option<Vec<Letter>> = indices.collect();
+    indices.filter(|_| is_family).unwrap_or_default()
 }
 
 /// As in `X'X`, `x'Ax` and bold `𝐚'𝐛`. In `V'r` and `P'Q` the prime is as likely a new name or a derivative.

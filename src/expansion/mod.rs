@@ -10,6 +10,7 @@
 mod arithmetic;
 mod conclude;
 mod elementary;
+mod higher;
 mod number;
 mod piecewise;
 mod scale;
@@ -21,7 +22,7 @@ use rustc_hash::FxHashMap;
 pub use conclude::{Convergence, Limit, Pattern, convergence, limit, order};
 pub use number::{Field, Number};
 
-use crate::core::{Builtin, Expr, Head, Symbol};
+use crate::core::{Builtin, Expr, Head, Symbol, written_out};
 use arithmetic::{Expansion, Term};
 use scale::Scale;
 
@@ -193,6 +194,9 @@ impl<V: Clone> Expander<'_, V> {
             }
             (Floor, [inner]) => self.floor(inner),
             (Where, [_, value]) => self.expand(value),
+            (Sinc, [angle]) => self.expand(&(angle.then(Sin) / angle)),
+            (Residue, [inner]) => self.residue(inner),
+            _ if let Some(polynomial) = written_out(call) => self.expand(&polynomial),
             _ => self.special(call, builtin),
         }
     }

@@ -53,7 +53,7 @@ impl<V: Clone> Expander<'_, V> {
         }
         match (self.sign_of(&expansion)?, builtin) {
             (Ordering::Greater, _) => self.at_infinity(builtin, parameters, argument),
-            (_, Atan | Erf) => self.expand(&-(-argument).then(builtin)),
+            (_, Atan | Erf | SineIntegral) => self.expand(&-(-argument).then(builtin)),
             _ => Err(Obstacle::Unknown),
         }
     }
@@ -101,12 +101,12 @@ impl<V: Clone> Expander<'_, V> {
             (Erf, _) | (Asin, Some(0)) => self.taylor(call),
             (Atan, _) if is_real => self.taylor(call),
             (Asin, _) if !self.is_complex => self.taylor(call),
-            _ => Err(Obstacle::Unknown),
+            _ => self.higher_near(call, builtin, point),
         }
     }
 
     /// The expansion plus `O(bound)`.
-    fn up_to(&mut self, known: &Expansion<V>, bound: &Expr) -> Expanded<Expansion<V>> {
+    pub(super) fn up_to(&mut self, known: &Expansion<V>, bound: &Expr) -> Expanded<Expansion<V>> {
         match self.expand(bound)?.bound() {
             Some(bound) => self.add(known, &Expansion::within(bound.clone())),
             None => Ok(known.clone()),
@@ -155,7 +155,7 @@ impl<V: Clone> Expander<'_, V> {
                 self.up_to(&known, &term(count.max(2)))
             }
             (BesselJ | BesselY | BesselI | BesselK, [order]) => self.hankel(builtin, order, z),
-            _ => Err(Obstacle::Unknown),
+            _ => self.higher_at_infinity(builtin, z),
         }
     }
 
@@ -181,7 +181,7 @@ impl<V: Clone> Expander<'_, V> {
     }
 
     /// The factor times a power series that starts with 1 and has these ratios of coefficients.
-    fn hypergeometric(
+    pub(super) fn hypergeometric(
         &mut self,
         factor: &Expr,
         ratio: impl Fn(i64) -> Expr,

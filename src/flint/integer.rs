@@ -56,6 +56,11 @@ pub fn lowest_terms(numerator: &BigInt, denominator: &BigInt) -> BigRational {
     BigRational::new_raw(top.to_big(), bottom.to_big())
 }
 
+pub fn is_prime(number: i64) -> bool {
+    // SAFETY: FLINT takes any machine word.
+    u64::try_from(number).is_ok_and(|number| unsafe { ffi::n_is_prime(number) } != 0)
+}
+
 impl Drop for Integer {
     fn drop(&mut self) {
         // SAFETY: the integer is initialised and never used again.

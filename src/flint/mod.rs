@@ -6,6 +6,7 @@
 mod algebraic;
 mod ball;
 mod elimination;
+mod higher;
 mod integer;
 mod integrate;
 mod interval;
@@ -16,7 +17,7 @@ mod special;
 
 pub use ball::{Ball, Bits};
 pub use elimination::ideal_basis;
-pub use integer::lowest_terms;
+pub use integer::{is_prime, lowest_terms};
 pub use integrate::{Demand, enclose_integral};
 pub use interval::Interval;
 pub use matrix::{exponential, least_squares};

@@ -163,12 +163,16 @@ fn without_search(step: &Step) -> Option<Judgement> {
                 .expression(step.chain, side)
                 .is_none_or(|side| !side.is_constant())
         };
-        let is_posed = step.role() != Role::Claim && step.chain.sides.iter().any(has_letters);
-        return Some(if is_posed {
-            given(step.role())
-        } else {
-            Judgement::unchecked(Reason::Congruence)
-        });
+        let has_letters = step.sides.iter().any(|side| has_letters(side));
+        // Earlier congruences may tie the letters, so only a failure between numbers is weighed.
+        if has_letters || step.modulus().is_none() {
+            let is_posed = has_letters && step.role() != Role::Claim;
+            return Some(match cheaply_confirmed(step) {
+                Some(confirmed) => confirmed,
+                None if is_posed => given(step.role()),
+                None => Judgement::unchecked(Reason::Congruence),
+            });
+        }
     }
     // A lone inequality is a condition, unless it holds whatever the letters are.
     (is_condition && step.is_lone())

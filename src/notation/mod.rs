@@ -28,7 +28,7 @@ pub use change::{Borrowed, Change, Exponent, Owner, Prefix, Printed, Sources, Te
 pub use continuation::Opening;
 pub use fault::Fault;
 pub use latex::{Latex, first_token};
-pub use modulus::has_modulus;
+pub use modulus::{has_modulus, split_modulus};
 pub use numeral::{Comma, Numeral};
 pub use plain_text::{letter_text, plain_text};
 pub use print::{plain, typeset};

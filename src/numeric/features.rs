@@ -15,6 +15,33 @@ pub(super) struct Features<'a> {
     pub bounds_a_sum: bool,
 }
 
+/// How the waves of an integrand turn.
+#[derive(Clone, Copy)]
+pub(super) enum Turning<T> {
+    /// At constant rates, of which no product turns faster than their total.
+    Steady { lowest: T, total: T },
+    /// One wave whose rate changes, as in `sin x²`. Both are functions of the variable.
+    Chirp { phase: T, rate: T },
+}
+
+impl<T> Turning<T> {
+    pub fn try_map<U, E>(
+        &self,
+        mut change: impl FnMut(&T) -> Result<U, E>,
+    ) -> Result<Turning<U>, E> {
+        Ok(match self {
+            Turning::Steady { lowest, total } => Turning::Steady {
+                lowest: change(lowest)?,
+                total: change(total)?,
+            },
+            Turning::Chirp { phase, rate } => Turning::Chirp {
+                phase: change(phase)?,
+                rate: change(rate)?,
+            },
+        })
+    }
+}
+
 impl<'a> Features<'a> {
     pub fn of(body: &Expr, variable: &'a Symbol) -> Features<'a> {
         let mut features = Features {
@@ -68,20 +95,37 @@ impl<'a> Features<'a> {
         !self.phases.is_empty()
     }
 
-    /// The lowest rate of its waves, if all are constant.
-    pub fn frequency(&self) -> Option<Expr> {
-        let mut negated_rates = Vec::new();
-        for phase in &self.phases {
-            let slope = differentiate(phase, self.variable)?;
-            if slope.depends_on(self.variable) {
-                return None;
-            }
-            negated_rates.push(-slope.then(Builtin::Abs));
+    /// How its waves turn, if that is one of the ways that can be followed.
+    pub fn turning(&self) -> Option<Turning<Expr>> {
+        let slopes: Vec<Expr> = self
+            .phases
+            .iter()
+            .map(|phase| differentiate(phase, self.variable))
+            .collect::<Option<_>>()?;
+        if slopes.iter().any(|slope| slope.depends_on(self.variable)) {
+            let phase = self.phases.iter().dedup().exactly_one().ok()?.clone();
+            // The phase of `e^{iθ}` is held with its `i`.
+            let real = |part: Expr| {
+                if phase.has(&Head::I) {
+                    part.then(Builtin::Im)
+                } else {
+                    part
+                }
+            };
+            return Some(Turning::Chirp {
+                phase: real(phase.clone()),
+                rate: real(slopes[0].clone()),
+            });
         }
-        let highest = negated_rates
-            .into_iter()
-            .reduce(|a, b| Builtin::Max.of([a, b]));
-        Some(-highest?)
+        let rates = slopes.iter().map(|slope| slope.then(Builtin::Abs));
+        let lowest = -rates
+            .clone()
+            .map(|rate| -rate)
+            .reduce(|a, b| Builtin::Max.of([a, b]))?;
+        Some(Turning::Steady {
+            lowest,
+            total: Expr::sum(rates),
+        })
     }
 
     /// Simple functions at whose zeros an integral is cut.

@@ -4,9 +4,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Evaluated;
-use super::features::{Features, as_improper};
+use super::features::{Features, Turning, as_improper};
 use crate::core::{
     Approach, Builtin, Comparator, Expr, Head, NoValue, Sort, Symbol, Unsupported, Work,
+    written_out,
 };
 use crate::rational::Rational;
 
@@ -66,8 +67,7 @@ pub(super) struct Process {
     pub critical: Vec<Slot>,
     /// Whether the body holds a sine or a Bessel function of the variable.
     pub oscillates: bool,
-    /// The rate of that oscillation, where it is constant.
-    pub frequency: Option<Slot>,
+    pub turning: Option<Turning<Slot>>,
     /// Whether the body holds a sum, an integral or a limit that depends on the variable.
     pub is_costly: bool,
     /// Whether the variable of a limit runs through whole numbers.
@@ -106,8 +106,8 @@ struct Open {
 
 impl Program {
     pub fn add(&mut self, expr: &Expr) -> Evaluated<Slot> {
-        if let Some(improper) = as_improper(expr) {
-            return self.add(&improper);
+        if let Some(plainer) = as_improper(expr).or_else(|| written_out(expr)) {
+            return self.add(&plainer);
         }
         let depth = self
             .open
@@ -223,11 +223,10 @@ impl Program {
         let (ends, outer_depths) = self.each(&expr.args()[1..])?;
         let body = &expr.args()[0];
         let features = Features::of(body, variable);
-        let (zeros, frequency) = match kind {
-            ProcessKind::Integral => (features.breaks(), features.frequency()),
+        let (zeros, turning) = match kind {
+            ProcessKind::Integral => (features.breaks(), features.turning()),
             _ => (Vec::new(), None),
         };
-        let frequency = frequency.map(|rate| self.add(&rate)).transpose()?;
 
         self.binders += 1;
         let binder = self.binders;
@@ -239,6 +238,7 @@ impl Program {
         let inside = self
             .add(body)
             .and_then(|body| Ok((body, self.each(&zeros)?.0)));
+        let turning = turning.and_then(|turning| turning.try_map(|part| self.add(part)).ok());
         self.open.pop();
         let (body, critical) = inside?;
 
@@ -250,7 +250,7 @@ impl Program {
             ends,
             critical,
             oscillates: features.oscillates(),
-            frequency,
+            turning,
             is_costly: features.is_costly,
             is_whole: variable.sort() == Sort::Integer || features.bounds_a_sum,
         };

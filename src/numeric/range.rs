@@ -160,6 +160,10 @@ fn call(builtin: Builtin, args: &[Interval]) -> Option<Interval> {
             Some(Interval::between(low, high))
         }
         (Sin | Cos, [x]) if !x.to_ball().is_finite() => Some(Interval::between(-1.0, 1.0)),
+        (Sinc, [x]) if !x.to_ball().is_finite() => {
+            let height = x.abs().max(&exactly(1.0)).reciprocal();
+            Some(height.hull(&height.neg()))
+        }
         (Delta, [a, b]) => Some(truth(Comparator::Equal, a, b)),
         (Gamma, [x]) => gamma(x),
         (ReciprocalGamma, [x]) => gamma(x).map(|gamma| gamma.reciprocal()),

@@ -69,6 +69,7 @@ impl<'a> Normaliser<'a> {
             normaliser.is_plainly_zero(expr)
                 || normaliser.is_multiple_of_premise(expr)
                 || normaliser.is_zero_by_induction(expr)
+                || normaliser.is_zero_by_recurrence(expr)
         })
     }
 

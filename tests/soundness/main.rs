@@ -8,6 +8,7 @@ mod checking;
 mod edges;
 mod latex;
 mod law;
+mod methods;
 mod polynomials;
 mod processes;
 mod properties;

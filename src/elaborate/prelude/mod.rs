@@ -90,7 +90,17 @@ fn load(statements: &str) -> Function {
 /// Whether an upright word names a function.
 pub(super) fn is_function_word(word: &str) -> bool {
     word.len() > 1
+        && !needs_brackets(word)
         && (is_logarithm(word) || Builtin::named(word).is_some() || entry(word).is_some())
+}
+
+/// Whether the name of a function is also that of an element, a unit or a number such as Biot's.
+pub(super) fn needs_brackets(word: &str) -> bool {
+    use Builtin::{AiryA, AiryB, CosineIntegral, ExponentialIntegral, Residue, SineIntegral};
+    matches!(
+        Builtin::named(word),
+        Some(AiryA | AiryB | CosineIntegral | ExponentialIntegral | Residue | SineIntegral)
+    )
 }
 
 pub(super) fn is_density(name: &str) -> bool {

@@ -188,7 +188,9 @@ impl Reader<'_> {
     fn matrix(&mut self, grid: &[Vec<Row>], node: &Node) -> Read {
         let is_dots = |cell: &&Row| matches!(&***cell, [only] if matches!(only.kind, Kind::Dots));
         if let Some(dots) = grid.iter().flatten().find(is_dots) {
-            return Err(Unread::at(dots[0].span, NotUnderstood::MatrixEllipsis));
+            return self
+                .elided_matrix(grid)
+                .ok_or_else(|| Unread::at(dots[0].span, NotUnderstood::MatrixEllipsis));
         }
         let columns = grid.first().map_or(0, Vec::len);
         if columns == 0 || grid.iter().any(|line| line.len() != columns) {

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::nodes::{
-    Rest, bare, bracketed_superscript, function_symbol, is_comma, is_relation, stem, whole_script,
-    without_superscript,
+    Rest, bare, bracketed_superscript, function_symbol, is_comma, is_relation, is_sign, stem,
+    whole_script, without_superscript,
 };
 use crate::core::{Expr, Head, Purpose, Spelling, Symbol};
 use crate::elaborate::unread::{Cause, Malformed, NotUnderstood, Read, Unread};
@@ -148,7 +148,14 @@ impl<'a> Reader<'a> {
         if repeats || self.is_bound(&symbol) {
             return false;
         }
-        let is_value = self.usage.values.contains(&letter);
+        if self.usage.evidence.convolved_letters.contains(&letter) {
+            return true;
+        }
+        let evidence = &self.usage.evidence;
+        let is_only_called =
+            evidence.called_letters.contains(&letter) && !evidence.lone_letters.contains(&letter);
+        let is_value =
+            self.usage.values.contains(&letter) && !(is_only_called && node.subscript.is_none());
         let is_known = self.usage.calls.contains_key(&symbol)
             || (node.primes > 0 && !self.usage.has_transposing_prime);
         if is_known && !is_value && conventions::is_function(letter) {
@@ -157,7 +164,17 @@ impl<'a> Reader<'a> {
         let is_single = matches!(row, [only] if only.letter().is_some() || !is_value);
         let has_power = node.superscript.is_some() && bracketed_superscript(node).is_none();
         let is_round = open == Bracket::Round;
+        let is_mirrored = matches!(row, [sign, only] if is_sign(sign) && only.letter().is_some());
         let usual = match (is_known, has_power) {
+            (true, true) if is_mirrored => true,
+            (_, true)
+                if is_only_called
+                    && is_round
+                    && node.subscript.is_none()
+                    && whole_script(&node.superscript).is_some_and(i64::is_positive) =>
+            {
+                true
+            }
             (true, true) => is_single,
             (true, false) => {
                 is_single

@@ -1,10 +1,13 @@
 //! Reads relations such as `0 < x, y ≤ 1`, joined by commas, `and` or `or`.
 
+use itertools::Itertools;
+
 use super::Reader;
 use super::nodes::is_relation;
-use crate::core::{Expr, Head};
+use crate::core::{Comparator, Expr, Head};
+use crate::elaborate::methods::reduced;
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
-use crate::notation::{Kind, Node, has_relation, span_of};
+use crate::notation::{Kind, Node, Operator, Relation, has_relation, span_of, split_modulus};
 
 impl Reader<'_> {
     /// `and` binds more tightly than `or`.
@@ -34,7 +37,43 @@ impl Reader<'_> {
         Ok(joined(Head::And, parts))
     }
 
+    /// `a ≡ b (mod m)`, or its denial.
+    fn congruence(&mut self, clause: &[Node]) -> Read<Option<Expr>> {
+        let Some((left, right)) = clause.split(is_relation).collect_tuple() else {
+            return Ok(None);
+        };
+        let is_denied = clause[left.len()].relation() == Some(Relation::Other('≢'));
+        let is_congruence = is_denied
+            || match clause[left.len()].relation() {
+                Some(Relation::Equal) => {
+                    split_modulus(left).is_none()
+                        && right
+                            .iter()
+                            .any(|node| node.operator() == Some(Operator::Modulus))
+                }
+                relation => relation == Some(Relation::Identical),
+            };
+        let Some((right, modulus)) = split_modulus(right).filter(|_| is_congruence) else {
+            return Ok(None);
+        };
+        let rest = reduced(
+            &(self.side(left)? - self.side(right)?),
+            &self.side(modulus)?,
+        );
+        Ok(Some(rest.compare(
+            if is_denied {
+                Comparator::Unequal
+            } else {
+                Comparator::Equal
+            },
+            &Expr::integer(0),
+        )))
+    }
+
     fn comparisons(&mut self, clause: &[Node]) -> Read<Vec<Expr>> {
+        if let Some(congruence) = self.congruence(clause)? {
+            return Ok(vec![congruence]);
+        }
         let sides = clause.split(is_relation).map(|side| self.side(side));
         let sides = sides.collect::<Read<Vec<_>>>()?;
         let comparators = clause

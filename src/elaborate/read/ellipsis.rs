@@ -1,5 +1,7 @@
 //! Fills in the dots of sums, products and lists of arguments, where the pattern is clear.
 
+mod matrix;
+
 use itertools::Itertools;
 
 use super::Reader;

@@ -1,8 +1,9 @@
 //! Reads `[F]ₐᵇ` and evaluation bars.
 
 use super::Reader;
-use super::nodes::{is_bar, is_differential, is_sign, mentions};
-use crate::core::{Approach, Expr, Head, Symbol};
+use super::nodes::{is_bar, is_differential, is_sign, leading_differential, term_length};
+use super::sum::take_approach;
+use crate::core::{Approach, Expr, Head, Letter, Symbol};
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
 use crate::elaborate::{Reaching, Topic, conventions};
 use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, has_relation};
@@ -11,6 +12,8 @@ use crate::notation::{Big, Bracket, Kind, Node, Operator, Relation, has_relation
 pub(super) struct End {
     variable: Option<Symbol>,
     pub value: Expr,
+    /// The side that a sign after the value names, as in `0⁻`.
+    pub approach: Approach,
 }
 
 impl Reader<'_> {
@@ -21,9 +24,17 @@ impl Reader<'_> {
             }
             _ => (None, row),
         };
+        let mut value = value.to_vec();
+        // On a letter, as in `r₊`, the sign is a part of the name.
+        let is_number = matches!(&*value, [only] if only.numeral().is_some());
+        let approach = is_number
+            .then(|| take_approach(&mut value))
+            .flatten()
+            .unwrap_or(Approach::BothSides);
         Ok(End {
             variable,
-            value: self.expression(value)?,
+            approach,
+            value: self.expression(&value)?,
         })
     }
 
@@ -45,6 +56,7 @@ impl Reader<'_> {
     /// A row with an evaluation bar at `position`.
     pub(super) fn barred(&mut self, row: &[Node], position: usize) -> Read {
         let mut start = self.reach_back(&row[..position]);
+        start += self.fixed_terms(&row[start..position], &row[position]);
         let mut nodes = row[..start].to_vec();
         let bar = &row[position];
         if start > 0 && is_sign(&row[start]) {
@@ -63,17 +75,58 @@ impl Reader<'_> {
         self.expression(&nodes)
     }
 
+    /// How many nodes open the operand of a bar with terms that are free of its variable. Between two ends they would
+    /// cancel, so they are not under it.
+    fn fixed_terms(&mut self, operand: &[Node], bar: &Node) -> usize {
+        let mut variable = || {
+            let [lower, upper] =
+                [&bar.subscript, &bar.superscript].map(|end| self.end(end.as_deref()?).ok());
+            let (lower, upper) = (lower?, upper?);
+            let named = lower.variable.clone().or(upper.variable.clone());
+            conventions::letter_of(
+                &named.or_else(|| self.evaluated_variable(operand, &[&lower, &upper]).ok()?)?,
+            )
+        };
+        let has_terms = term_length(operand) < operand.len();
+        let Some(letter) = has_terms.then(&mut variable).flatten() else {
+            return 0;
+        };
+        let mut length = 0;
+        loop {
+            let term = &operand[length..][..term_length(&operand[length..])];
+            let is_fixed = !is_free_in(term, letter)
+                && self
+                    .expression(term)
+                    .is_ok_and(|value| !value.depends_on(&Symbol::written(letter)));
+            if !is_fixed || length + term.len() == operand.len() {
+                return length;
+            }
+            length += term.len();
+        }
+    }
+
     /// Where a bar's operand starts: after the previous bar or integral, or for a derivative at its own term.
     fn reach_back(&mut self, before: &[Node]) -> usize {
-        let is_barrier = |node: &Node| {
+        // A whole integral in the bar's own term is a factor of it.
+        let after = |position: usize| {
+            let node = &before[position];
             let has_ends = node.subscript.is_some()
                 && node.superscript.is_some()
                 && node.bracketed().is_some();
-            has_ends || is_bar(node) || matches!(node.kind, Kind::Big(Big::Integral(_)))
+            let is_integral = matches!(node.kind, Kind::Big(Big::Integral(_)));
+            let is_closed = || {
+                (position..before.len())
+                    .any(|place| leading_differential(&before[place..]).is_some())
+            };
+            if is_integral && is_closed() {
+                return Some(position + term_length(&before[position..]))
+                    .filter(|end| *end < before.len());
+            }
+            (has_ends || is_integral || is_bar(node)).then(|| {
+                position + 1 + before[position + 1..].iter().position(is_sign).unwrap_or(0)
+            })
         };
-        let widest = before.iter().rposition(is_barrier).map_or(0, |barrier| {
-            barrier + 1 + before[barrier + 1..].iter().position(is_sign).unwrap_or(0)
-        });
+        let widest = (0..before.len()).rev().find_map(after).unwrap_or(0);
         let last_term = before.iter().rposition(is_sign).unwrap_or(0);
         let is_derivative = |node: &Node| matches!(&node.kind, Kind::Fraction(_, bottom) if is_differential(&bottom[0]));
         let usual = before[last_term..].iter().any(is_derivative);
@@ -95,17 +148,19 @@ impl Reader<'_> {
             .transpose()?;
         let ends: Vec<&End> = [&lower].into_iter().chain(&upper).collect();
         let named = ends.iter().find_map(|end| end.variable.clone());
-        let variable = match named.or_else(|| self.integrated_variable(row, &ends)) {
+        let variable = match named {
             Some(variable) => variable,
-            None => {
-                let body = self.expression(row)?;
-                self.likely_variable(&body).ok_or_else(unclear)?
-            }
+            None => self.evaluated_variable(row, &ends)?.ok_or_else(unclear)?,
         };
         let body = self.binding(std::slice::from_ref(&variable), |reader| {
             reader.expression(row)
         })?;
-        let at = |end: End, approach| {
+        let at = |end: End, inward| {
+            let approach = if end.approach == Approach::BothSides {
+                inward
+            } else {
+                end.approach
+            };
             Expr::raw(
                 Head::At(variable.clone(), approach),
                 vec![body.clone(), end.value],
@@ -117,17 +172,41 @@ impl Reader<'_> {
         })
     }
 
-    /// The latest variable of the chain's integrals that fits, and is best not bound here.
-    fn integrated_variable(&self, row: &[Node], ends: &[&End]) -> Option<Symbol> {
-        let fits = |symbol: &&Symbol| {
-            let occurs = conventions::letter_of(symbol).is_some_and(|letter| mentions(row, letter));
-            occurs && !ends.iter().any(|end| end.value.depends_on(symbol))
+    /// The latest variable of the chain's integrals that is free in the row and best not bound here, or else a likely one.
+    fn evaluated_variable(&mut self, row: &[Node], ends: &[&End]) -> Read<Option<Symbol>> {
+        let is_in_row = |symbol: &&Symbol| {
+            conventions::letter_of(symbol).is_some_and(|letter| is_free_in(row, letter))
         };
-        self.integrated
-            .iter()
-            .rev()
-            .filter(fits)
-            .min_by_key(|symbol| self.is_bound(symbol))
-            .cloned()
+        let fits = |symbol: &&Symbol| !ends.iter().any(|end| end.value.depends_on(symbol));
+        let integrated = self.integrated.iter().rev().filter(is_in_row).filter(fits);
+        if let Some(variable) = integrated.min_by_key(|symbol| self.is_bound(symbol)) {
+            return Ok(Some(variable.clone()));
+        }
+        let body = self.expression(row)?;
+        Ok(self.likely_variable(&body))
     }
+}
+
+/// Whether the letter stands outside the definite integrals over it.
+fn is_free_in(row: &[Node], letter: Letter) -> bool {
+    let mut rest = row;
+    while let Some(node) = rest.split_off_first() {
+        let is_definite =
+            matches!(node.kind, Kind::Big(Big::Integral(_))) && node.superscript.is_some();
+        if node.letter() == Some(letter) || node.rows().any(|inner| is_free_in(inner, letter)) {
+            return true;
+        }
+        let closes = |position: &usize| {
+            leading_differential(&rest[*position..]).and_then(Node::letter) == Some(letter)
+        };
+        if is_definite && let Some(position) = (0..rest.len()).find(closes) {
+            rest = &rest[position
+                + if rest[position].letter().is_some() {
+                    2
+                } else {
+                    1
+                }..];
+        }
+    }
+    false
 }

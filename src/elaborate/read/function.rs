@@ -53,7 +53,12 @@ impl Reader<'_> {
         if let Some(moment) = self.moment(node, rest)? {
             return Ok(Some(moment));
         }
-        if !prelude::is_function_word(word) {
+        let subscripted = format!("{word}{}", prelude::TAKES_SUBSCRIPT);
+        if node.subscript.is_some() && !rest.is_empty() && prelude::is_function_word(&subscripted) {
+            return self.function(&subscripted, node, rest).map(Some);
+        }
+        let is_called = prelude::needs_brackets(word) && round(rest).is_some();
+        if !prelude::is_function_word(word) && !is_called {
             return Ok(None);
         }
         // A note may give a density other parameters. It is then a function of the note's own.
@@ -206,6 +211,12 @@ impl Reader<'_> {
             {
                 *angle = radians(angle)
             }
+            [angle]
+                if Builtin::named(name) == Some(Builtin::Sinc)
+                    && self.usually(false, Topic::Sinc) =>
+            {
+                *angle = Expr::leaf(Head::Pi) * &*angle
+            }
             [_, _, spread] if name == conventions::GAUSSIAN && self.is_note() => {
                 *spread = spread.powi(self.choose(Topic::Spread, [1, -1, 2]))
             }
@@ -284,6 +295,7 @@ impl Reader<'_> {
             Kind::Fraction(_, bottom) => is_differential(&bottom[0]),
             Kind::Letter { letter, is_upright } => {
                 let is_function = conventions::is_surely_built_in(*letter)
+                    || self.is_classical(*letter)
                     || self.scope.is_function(&function_symbol(next));
                 (is_function && round(after).is_some())
                     || (*is_upright && is_differential(next) && !after.is_empty())

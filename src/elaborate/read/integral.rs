@@ -1,14 +1,19 @@
 //! Reads integrals.
 
+mod element;
+mod integrand;
+
 use itertools::Itertools;
 
+use self::integrand::take_integrand;
 use super::Reader;
-use super::nodes::{Rest, is_sign, leading_differential, mentions, one, stem, term_length};
-use crate::core::{Builtin, Expr, Head, Region, Symbol};
+use super::nodes::{Rest, stem};
+use crate::core::{Approach, Builtin, Expr, Head, Region, Symbol};
 use crate::elaborate::conventions::{self, NumberSet};
+use crate::elaborate::methods::{Stretch, has_impulse};
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
 use crate::elaborate::{Topic, prelude};
-use crate::notation::{Big, Kind, Node, Operator, Relation, any_node, span_of};
+use crate::notation::{Node, Operator, Relation, any_node, span_of};
 
 /// What an integral without limits may run over in a note.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,17 +24,14 @@ enum Range {
     UnitInterval,
 }
 
-/// What stands between an integral sign and its last differential.
-#[derive(Default)]
-struct Integrand {
-    nodes: Vec<Node>,
-    /// The innermost first.
-    variables: Vec<Node>,
-}
-
 impl Reader<'_> {
     /// An integral with `count` signs.
     pub(super) fn integral(&mut self, count: usize, node: &Node, rest: &mut Rest) -> Read {
+        if self.is_note()
+            && let Some(integral) = self.over_element(count, node, rest)?
+        {
+            return Ok(integral);
+        }
         let (start, before) = (*rest, rest.len());
         let mut integrand = take_integrand(count, self.is_note() && node.is_bare(), rest);
         match integrand.variables.len() {
@@ -62,6 +64,11 @@ impl Reader<'_> {
             .iter()
             .map(|variable| self.variable(variable));
         let variables = variables.collect::<Read<Vec<_>>>()?;
+        if let [only] = variables.as_slice()
+            && let Some(contour) = self.contour_integral(node, only, &integrand.nodes)?
+        {
+            return Ok(contour);
+        }
         let may_be_indefinite =
             node.is_bare() && count == 1 && self.scope.matrix(&variables[0]).is_none();
         let mut integral = match integrand.nodes.as_slice() {
@@ -101,14 +108,22 @@ impl Reader<'_> {
         };
         match (&node.subscript, &node.superscript) {
             (Some(lower), Some(upper)) => {
-                let (lower, upper) = (self.end(lower)?.value, self.end(upper)?.value);
-                let is_everywhere =
-                    (lower.infinite_sign(), upper.infinite_sign()) == (Some(-1), Some(1));
-                Ok(if is_everywhere {
-                    over(Region::Space)
-                } else {
-                    between(lower, upper)
-                })
+                let (lower, upper) = (self.end(lower)?, self.end(upper)?);
+                let includes = [
+                    lower.approach == Approach::FromBelow,
+                    upper.approach == Approach::FromAbove,
+                ];
+                let stretch = Stretch {
+                    variable: variable.clone(),
+                    ends: [lower.value, upper.value],
+                    includes,
+                };
+                // No expression says that an end includes its impulse, so that is integrated out at once.
+                let is_due = includes.contains(&true) && has_impulse(&body, variable);
+                Ok(is_due
+                    .then(|| stretch.sifted(&body))
+                    .flatten()
+                    .unwrap_or_else(|| stretch.integral(body)))
             }
             (Some(region), None) if is_positive_half_line(region) => {
                 Ok(between(Expr::integer(0), Expr::infinity(1)))
@@ -200,135 +215,6 @@ impl Reader<'_> {
             }
             _ => Err(Unread::at(span_of(region), NotUnderstood::Region)),
         }
-    }
-}
-
-/// Takes nodes up to the `count`-th differential that no inner integral claims. In a note, one sign
-/// may stand for several, so with `takes_more` those that follow at once are taken too.
-fn take_integrand(count: usize, takes_more: bool, rest: &mut Rest) -> Integrand {
-    let mut integrand = Integrand::default();
-    let mut inner_integrals = 0;
-    while let Some(next) = rest.first() {
-        let differentials = differentials_at(rest);
-        let missing = count.saturating_sub(integrand.variables.len());
-        let is_extra = takes_more && differentials > 0 && next.letter().is_some();
-        if missing == 0 && !is_extra {
-            break;
-        }
-        if differentials > inner_integrals {
-            integrand
-                .take_differentials((differentials - inner_integrals).min(missing.max(1)), rest);
-            inner_integrals = 0;
-            continue;
-        }
-        inner_integrals -= differentials;
-        if let Kind::Big(Big::Integral(signs)) = next.kind {
-            inner_integrals += usize::from(signs);
-        }
-        integrand.nodes.push(next.clone());
-        *rest = &rest[1..];
-    }
-    integrand
-}
-
-impl Integrand {
-    /// One fraction may hold the differentials of several integrals, the outermost last.
-    fn take_differentials(&mut self, count: usize, rest: &mut Rest) {
-        let mut fraction = match *rest {
-            [
-                fraction @ Node {
-                    kind: Kind::Fraction(..),
-                    ..
-                },
-                after @ ..,
-            ] => {
-                *rest = after;
-                fraction.clone()
-            }
-            _ => {
-                self.variables.extend(leading_differential(rest).cloned());
-                *rest = &rest[2..];
-                return;
-            }
-        };
-        let first = self.variables.len();
-        for _ in 0..count {
-            self.variables.splice(
-                first..first,
-                leading_differential(std::slice::from_ref(&fraction)).cloned(),
-            );
-            fraction = without_differential(&fraction);
-        }
-        self.nodes.push(fraction);
-    }
-
-    /// The differential may come first, or stand on a fraction in the middle of the integrand.
-    fn take_tail(&mut self, ends_in_fraction: bool, sign: &Node, rest: &mut Rest) {
-        let Some(next) = rest.first().filter(|next| !is_sign(next)) else {
-            return;
-        };
-        let (tail, after) = rest.split_at(term_length(rest));
-        let is_big = |node: &Node| matches!(node.kind, Kind::Big(_));
-        let has_variable = self
-            .variables
-            .iter()
-            .filter_map(Node::letter)
-            .any(|letter| mentions(tail, letter));
-        let belongs = if self.nodes.is_empty() {
-            has_variable || is_big(next)
-        } else {
-            has_variable && (ends_in_fraction || next.is_infix()) && !tail.iter().any(is_big)
-        };
-        if !belongs {
-            return;
-        }
-        if self.nodes.is_empty() && next.is_infix() {
-            self.nodes.push(one(sign.span));
-        }
-        self.nodes.extend_from_slice(tail);
-        *rest = after;
-    }
-}
-
-/// How many differentials the first node of the row stands for.
-fn differentials_at(row: Rest) -> usize {
-    match &row[0].kind {
-        _ if leading_differential(row).is_none() => 0,
-        Kind::Fraction(top, _) => {
-            let is_differential =
-                |pair: &&[Node]| pair[0].letter().is_some() && leading_differential(pair).is_some();
-            top.rchunks_exact(2)
-                .take_while(is_differential)
-                .count()
-                .max(1)
-        }
-        _ => 1,
-    }
-}
-
-/// A fraction without the differential that [`leading_differential`] finds on it.
-fn without_differential(fraction: &Node) -> Node {
-    let Kind::Fraction(top, bottom) = &fraction.kind else {
-        return fraction.clone();
-    };
-    let last_pair = top.len().saturating_sub(2);
-    let position = if leading_differential(&top[last_pair..]).is_some() {
-        last_pair
-    } else {
-        0
-    };
-    let mut top = top.to_vec();
-    if top[position].letter().is_some() {
-        top.drain(position..position + 2);
-    } else {
-        top[position] = without_differential(&top[position]);
-    }
-    if top.last().is_none_or(Node::is_infix) {
-        top.push(one(fraction.span));
-    }
-    Node {
-        kind: Kind::Fraction(top.into(), bottom.clone()),
-        ..fraction.clone()
     }
 }
 

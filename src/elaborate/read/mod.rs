@@ -238,7 +238,14 @@ impl<'a> Reader<'a> {
             if !terms.is_empty() && !is_sign(first) {
                 return Err(unexpected(first));
             }
-            let sign = self.signs(&mut rest);
+            // The sign of `-17 mod 5` is that of the 17.
+            let has_remainder = terms.is_empty()
+                && crate::notation::split_modulus(&rest[..nodes::term_length(rest)]).is_some();
+            let sign = if has_remainder {
+                Expr::integer(1)
+            } else {
+                self.signs(&mut rest)
+            };
             if rest.is_empty() {
                 return Err(Unread::at(first.span, Malformed::DanglingSign));
             }

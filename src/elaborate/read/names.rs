@@ -136,7 +136,7 @@ impl Reader<'_> {
         }
     }
 
-    fn has_bound_letter(&self, script: &[Node]) -> bool {
+    pub(super) fn has_bound_letter(&self, script: &[Node]) -> bool {
         let is_bound = |letter: Letter| {
             let mut spellings = self.bound.iter().filter_map(Symbol::spelling);
             spellings.any(|own| own.letter() == Some(letter) && own.subscript.is_none())

@@ -158,7 +158,7 @@ fn magnitude(expr: &Expr) -> Expr {
 }
 
 /// Evaluates what filling in an index leaves unevaluated.
-fn tidy(expr: &Expr) -> Expr {
+pub(super) fn tidy(expr: &Expr) -> Expr {
     let expr = expr.map(tidy);
     match expr.parts() {
         (Head::Pow, [_, exponent]) if exponent.is_zero() => Expr::integer(1),

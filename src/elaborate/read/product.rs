@@ -62,6 +62,16 @@ impl Reader<'_> {
                     continue;
                 }
                 Some(Operator::Cross) => self.crossed(rest)?,
+                Some(Operator::Star)
+                    if factors.iter().all(Option::is_some)
+                        && let Some(convolution) = self.convolved_signals(
+                            &Expr::product(factors.iter().flatten().cloned()),
+                            rest,
+                        )? =>
+                {
+                    factors.clear();
+                    convolution
+                }
                 Some(Operator::Star) => self.starred(last, first, rest)?,
                 Some(Operator::Dot)
                     if !last.is_some_and(|last| self.mentions_matrix(last))
@@ -253,9 +263,7 @@ fn binary(operator: Operator, left: Expr, right: Expr) -> Option<Expr> {
         Operator::Dot => Builtin::Dot.of([left, right]),
         Operator::Kronecker => Builtin::Kronecker.of([left, right]),
         Operator::Hadamard => Builtin::Hadamard.of([left, right]),
-        Operator::Modulo | Operator::Modulus => {
-            &left - &right * (&left / &right).then(Builtin::Floor)
-        }
+        Operator::Modulo | Operator::Modulus => crate::elaborate::methods::remainder(&left, &right),
         _ => return None,
     })
 }

@@ -1,34 +1,50 @@
 //! Reads what stands under and over a sum or product sign.
 
-use super::Reader;
-use super::nodes::{Rest, is_comma, is_relation, mentions, term_length};
-use crate::core::{Expr, Purpose, Symbol};
-use crate::elaborate::unread::{NotUnderstood, Read, Unread};
-use crate::notation::{Kind, Node, Relation, plain_text, walk};
+mod clauses;
+mod pairs;
+mod set;
 
-/// The first and the last value of an index.
-pub(super) type Ends = [Expr; 2];
+use super::Reader;
+use super::nodes::{Rest, is_bar, is_comma, is_relation, term_length};
+use crate::core::{Builtin, Comparator, Expr, Letter, Symbol};
+use crate::elaborate::conventions;
+use crate::elaborate::unread::{NotUnderstood, Read, Unread};
+use crate::notation::{Node, Operator, Relation, plain_text, walk};
+
+use pairs::distinct;
+pub(super) use set::Set;
 
 pub(super) struct Range {
     pub index: Symbol,
-    /// Absent where they are not written.
-    pub ends: Option<Ends>,
-    /// A value that is left out.
-    pub except: Option<Expr>,
+    /// Each is absent where it is not written.
+    pub first: Option<Expr>,
+    pub last: Option<Expr>,
+    /// What the index runs over instead.
+    pub set: Option<Set>,
+    /// The remainder by 2 of the values that count.
+    pub parity: Option<i64>,
+    pub conditions: Vec<Expr>,
+    /// For each condition of a note that cannot be decided, an unknown factor of the term.
+    pub weights: Vec<Expr>,
 }
 
 impl Range {
-    fn new(index: Symbol, ends: Option<Ends>) -> Range {
+    fn new(index: Symbol, first: Option<Expr>, last: Option<Expr>) -> Range {
         Range {
             index,
-            ends,
-            except: None,
+            first,
+            last,
+            set: None,
+            parity: None,
+            conditions: Vec::new(),
+            weights: Vec::new(),
         }
     }
-}
 
-fn from_one(last: Expr) -> Ends {
-    [Expr::integer(1), last]
+    fn with_condition(mut self, condition: Expr) -> Range {
+        self.conditions.push(condition);
+        self
+    }
 }
 
 /// How far a value is from a bound that it must not reach.
@@ -36,38 +52,68 @@ fn margin(relation: Relation) -> Expr {
     Expr::integer(matches!(relation, Relation::Less | Relation::Greater).into())
 }
 
+fn is_rising(relation: &Relation) -> bool {
+    matches!(relation, Relation::Less | Relation::LessOrEqual)
+}
+
 impl Reader<'_> {
     /// The range of each index, the outermost first. There is at least one.
     pub(super) fn ranges(&mut self, node: &Node, rest: Rest) -> Read<Vec<Range>> {
         let unclear = || Unread::at(node.span, NotUnderstood::Range);
+        let term = &rest[..term_length(rest)];
         let Some(under) = &node.subscript else {
-            let index = first_subscript(&rest[..term_length(rest)]).ok_or_else(unclear)?;
-            return Ok(vec![Range::new(index, None)]);
+            return Ok(vec![Range::new(
+                first_subscript(term).ok_or_else(unclear)?,
+                None,
+                None,
+            )]);
         };
         let upper = node
             .superscript
             .as_ref()
             .map(|last| self.counting(without_index(last, under)))
             .transpose()?;
-        let (under, except) = match &**under {
-            [
-                main @ ..,
-                Node {
-                    kind: Kind::Comma | Kind::RowBreak,
-                    ..
-                },
-                _,
-                unequal,
-                other,
-            ] if unequal.relation() == Some(Relation::Unequal) => {
-                (main, Some(self.counting(std::slice::from_ref(other))?))
+        let mut ranges: Vec<Range> = Vec::new();
+        for clause in clauses::split(under) {
+            let indices: Vec<Symbol> = ranges.iter().map(|range| range.index.clone()).collect();
+            let own = self.binding(&indices, |reader| {
+                if indices.is_empty() || reader.opens_range(clause) {
+                    reader.written_ranges(clause, upper.clone(), term)
+                } else {
+                    Ok(Vec::new())
+                }
+            });
+            match own {
+                Ok(own) if !own.is_empty() => ranges.extend(own),
+                Err(unread) if !self.is_note() => return Err(unread),
+                _ => {
+                    if ranges.is_empty() {
+                        ranges.extend(
+                            self.implied_indices(clause, term)
+                                .into_iter()
+                                .map(|index| Range::new(index, None, upper.clone())),
+                        );
+                    }
+                    let indices: Vec<Symbol> =
+                        ranges.iter().map(|range| range.index.clone()).collect();
+                    let innermost = ranges.last_mut().ok_or_else(unclear)?;
+                    self.binding(&indices, |reader| reader.restrict(innermost, clause))
+                        .ok_or_else(unclear)?;
+                }
             }
-            all => (all, None),
-        };
-        let mut ranges = self.written_ranges(under, upper, rest)?;
-        let innermost = ranges.last_mut().ok_or_else(unclear)?;
-        innermost.except = except.or(innermost.except.take());
-        Ok(ranges)
+        }
+        if ranges.is_empty() {
+            Err(unclear())
+        } else {
+            Ok(ranges)
+        }
+    }
+
+    /// Whether a later clause, such as `j = 1` or `y ∈ T`, starts with an index of its own.
+    fn opens_range(&self, clause: &[Node]) -> bool {
+        matches!(clause, [index, sign, ..] if index.is_bare()
+            && index.letter().is_some_and(|letter| !self.is_bound(&Symbol::written(letter)))
+            && matches!(sign.relation(), Some(Relation::Equal | Relation::In)))
     }
 
     /// Empty if the form is not known.
@@ -75,43 +121,132 @@ impl Reader<'_> {
         &mut self,
         under: &[Node],
         upper: Option<Expr>,
-        rest: Rest,
+        term: Rest,
     ) -> Read<Vec<Range>> {
+        use Relation::{Equal, Greater, GreaterOrEqual, In, Less, LessOrEqual, Unequal};
         let parts: Vec<&[Node]> = under.split(is_relation).collect();
         let relations: Vec<Relation> = under.iter().filter_map(Node::relation).collect();
-        let is_rising =
-            |relation: &Relation| matches!(relation, Relation::Less | Relation::LessOrEqual);
+        let is_index = |node: &Node| node.letter().is_some() && node.is_bare();
         Ok(match (parts.as_slice(), relations.as_slice(), upper) {
-            ([all], [], upper) => self.listed(all, upper.map(from_one)),
-            ([all, first], [Relation::Equal], Some(last)) => {
-                let ends = [self.counting(first)?, last];
-                self.listed(all, Some(ends))
+            ([[divisor, bar, multiple @ ..]], [], None)
+                if is_bar(bar) && is_index(divisor) && !multiple.is_empty() =>
+            {
+                let (divisor, multiple) = (self.variable(divisor)?, self.counting(multiple)?);
+                let rest = Builtin::QuotientModulo.of([
+                    multiple.clone(),
+                    Expr::integer(1),
+                    Expr::symbol(&divisor),
+                ]);
+                vec![
+                    Range::new(divisor, None, Some(multiple))
+                        .with_condition(rest.compare(Comparator::Equal, &Expr::integer(0))),
+                ]
+            }
+            ([all], [], upper) => self.listed(all, None, upper),
+            ([[one, plus, other], total], [Equal], None)
+                if plus.operator() == Some(Operator::Plus) && is_index(one) && is_index(other) =>
+            {
+                let (one, total) = (self.variable(one)?, self.counting(total)?);
+                let complement = Set::Listed(vec![&total - Expr::symbol(&one)]);
+                let inner = Range {
+                    set: Some(complement),
+                    ..Range::new(self.variable(other)?, None, None)
+                };
+                vec![Range::new(one, Some(Expr::integer(0)), Some(total)), inner]
+            }
+            ([all, [sign, size @ ..]], [Equal], None)
+                if sign.operator() == Some(Operator::PlusMinus) =>
+            {
+                let size = self.counting(size)?;
+                self.over(all, &Set::Listed(vec![-&size, size]))
+            }
+            ([all, values], [Equal], upper) if values.iter().any(is_comma) => self
+                .enumerated(values, upper)?
+                .map_or_else(Vec::new, |set| self.over(all, &set)),
+            // A note leaves out an upper bound that it has given before.
+            ([[index], first @ [number]], [Equal], None)
+                if self.is_note() && is_index(index) && number.numeral().is_some() =>
+            {
+                self.guess_in_note();
+                vec![Range::new(
+                    self.variable(index)?,
+                    Some(self.counting(first)?),
+                    None,
+                )]
+            }
+            ([all, first], [Equal], Some(last)) => {
+                let first = self.counting(first)?;
+                self.listed(all, Some(first), Some(last))
             }
             (
-                [[index], first],
-                [relation @ (Relation::GreaterOrEqual | Relation::Greater)],
-                None,
-            ) if first.iter().all(|node| node.letter().is_none()) => {
-                let ends = [self.counting(first)? + margin(*relation), Expr::infinity(1)];
-                vec![Range::new(self.variable(index)?, Some(ends))]
+                [[one], [other]],
+                [relation @ (Unequal | Less | LessOrEqual | Greater | GreaterOrEqual)],
+                upper,
+            ) if is_index(one) && is_index(other) => {
+                self.relative([one, other], *relation, upper, term)?
             }
-            ([[index], [other]], [relation @ (Relation::Unequal | Relation::Less)], upper)
-                if other.letter().is_some() =>
+            ([all, bound], [relation @ (Greater | GreaterOrEqual)], upper) => {
+                let first = self.counting(bound)? + margin(*relation);
+                let last = upper.or_else(|| first.is_constant().then(|| Expr::infinity(1)));
+                self.listed(all, Some(first), last)
+            }
+            ([[size], bound], [relation @ (Less | LessOrEqual)], None)
+                if let Some(index) = clauses::between_bars(size) =>
             {
-                self.relative(index, *relation, other, upper.map(from_one))?
+                let last = self.counting(bound)? - margin(*relation);
+                self.listed(index, Some(-&last), Some(last))
+            }
+            ([all, bound], [relation @ (Less | LessOrEqual)], None) => {
+                let last = self.counting(bound)? - margin(*relation);
+                self.guess_in_note();
+                self.listed(all, None, Some(last))
+            }
+            ([all, omitted], [Unequal], upper) => {
+                let omitted = self.counting(omitted)?;
+                let is_subscript = all
+                    .iter()
+                    .filter_map(Node::letter)
+                    .any(|letter| clauses::is_in_subscript(term, letter));
+                let ends = if omitted.is_zero() && upper.is_none() && !is_subscript {
+                    [-1, 1].map(|sign| Some(Expr::infinity(sign)))
+                } else {
+                    [None, upper]
+                };
+                let [first, last] = ends;
+                let without = |range: Range| {
+                    let condition =
+                        Expr::symbol(&range.index).compare(Comparator::Unequal, &omitted);
+                    range.with_condition(condition)
+                };
+                self.listed(all, first, last)
+                    .into_iter()
+                    .map(without)
+                    .collect()
+            }
+            ([first, [one], [other], last], [below, Unequal, above], None)
+                if is_rising(below) && is_rising(above) =>
+            {
+                let ends = [
+                    self.counting(first)? + margin(*below),
+                    self.counting(last)? - margin(*above),
+                ];
+                distinct([self.variable(one)?, self.variable(other)?], ends.map(Some))
             }
             ([_, _, _, ..], _, None) if relations.iter().all(is_rising) => {
-                self.nested(&parts, &relations)?
+                self.nested(&parts, &relations, term)?
             }
-            ([[index], set], [Relation::In], None) if self.is_note() => {
-                vec![self.over_set(index, set, rest)?]
+            ([all, set], [In], None) => {
+                let set = self
+                    .set(set)?
+                    .unwrap_or_else(|| Set::Named(plain_text(set)));
+                self.over(all, &set)
             }
             _ => Vec::new(),
         })
     }
 
     /// `i, j` or `ij`. Empty unless all are letters.
-    fn listed(&mut self, part: &[Node], ends: Option<Ends>) -> Vec<Range> {
+    fn listed(&mut self, part: &[Node], first: Option<Expr>, last: Option<Expr>) -> Vec<Range> {
         let indices = part
             .iter()
             .filter(|node| !is_comma(node))
@@ -119,70 +254,55 @@ impl Reader<'_> {
         let indices = indices.collect::<Read<Vec<_>>>().unwrap_or_default();
         indices
             .into_iter()
-            .map(|index| Range::new(index, ends.clone()))
+            .map(|index| Range::new(index, first.clone(), last.clone()))
             .collect()
     }
 
-    /// `j ≠ i`, or `i < j`, which runs over pairs unless `j` is already bound.
-    fn relative(
+    /// `1 ≤ i < j ≤ N`, or `i < j < k` without ends.
+    fn nested(
         &mut self,
-        index: &Node,
-        relation: Relation,
-        other: &Node,
-        ends: Option<Ends>,
+        parts: &[&[Node]],
+        relations: &[Relation],
+        term: Rest,
     ) -> Read<Vec<Range>> {
-        let (index, other) = (self.variable(index)?, self.variable(other)?);
-        self.guess_in_note();
-        if relation == Relation::Unequal {
-            return Ok(vec![Range {
-                index,
-                ends,
-                except: Some(Expr::symbol(&other)),
-            }]);
-        }
-        let inner = Range::new(
-            index,
-            Some(from_one(Expr::symbol(&other) - Expr::integer(1))),
-        );
-        Ok(if self.is_bound(&other) {
-            vec![inner]
-        } else {
-            vec![Range::new(other, ends), inner]
-        })
-    }
-
-    /// `1 ≤ i < j ≤ N`.
-    fn nested(&mut self, parts: &[&[Node]], relations: &[Relation]) -> Read<Vec<Range>> {
-        let [first, middle @ .., last] = parts else {
-            return Ok(Vec::new());
+        let is_index = |part: &[Node]| {
+            let is_open = |letter: Letter| {
+                conventions::is_index(letter)
+                    && clauses::is_in_subscript(term, letter)
+                    && !self.is_bound(&Symbol::written(letter))
+            };
+            matches!(part, [only] if only.letter().is_some_and(is_open))
         };
-        let first = self.counting(first)? + margin(relations[0]);
-        let mut last = self.counting(last)?;
+        let margins = relations.iter().copied().map(margin);
+        let (mut margins, mut parts) = (margins.rev(), parts);
+        let (mut first, mut last) = (None, None);
+        if !parts.iter().all(|part| is_index(part)) {
+            first = Some(self.counting(parts[0])? + margin(relations[0]));
+            last = Some(self.counting(parts[parts.len() - 1])? - Expr::sum(margins.next()));
+            parts = &parts[1..parts.len() - 1];
+        }
         let mut ranges = Vec::new();
-        for (part, relation) in middle.iter().zip(&relations[1..]).rev() {
-            let own = self.listed(part, Some([first.clone(), &last - margin(*relation)]));
+        for part in parts.iter().rev() {
+            let own = self.listed(part, first.clone(), last);
             let Some(innermost) = own.last() else {
                 return Ok(Vec::new());
             };
-            last = Expr::symbol(&innermost.index);
+            last = Some(Expr::symbol(&innermost.index) - Expr::sum(margins.next()));
             ranges.extend(own);
         }
         Ok(ranges)
     }
 
-    /// `i ∈ S`: over members of families, as many as the set has, or else over outcomes.
-    fn over_set(&mut self, index: &Node, set: &[Node], rest: Rest) -> Read<Range> {
+    fn over(&mut self, indices: &[Node], set: &Set) -> Vec<Range> {
         self.guess_in_note();
-        let has_family = self
-            .usage
-            .families
-            .iter()
-            .any(|family| mentions(rest, *family));
-        let count = Expr::symbol(&Symbol::auxiliary(Purpose::Length, plain_text(set)));
-        Ok(Range::new(
-            self.variable(index)?,
-            has_family.then(|| from_one(count)),
-        ))
+        let with_set = |range| Range {
+            set: Some(set.clone()),
+            ..range
+        };
+        self.listed(indices, None, None)
+            .into_iter()
+            .map(with_set)
+            .collect()
     }
 }
 

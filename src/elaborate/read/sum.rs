@@ -2,10 +2,8 @@
 
 use super::Reader;
 use super::nodes::{Rest, is_sign, mentions, term_length};
-use super::range::{Ends, Range};
-use crate::core::{
-    Approach, Builtin, Comparator, Expr, Head, Letter, Purpose, Region, Symbol, Trend,
-};
+use super::range::{Range, Set};
+use crate::core::{Approach, Builtin, Expr, Head, Letter, Purpose, Region, Stem, Symbol, Trend};
 use crate::elaborate::unread::{NotUnderstood, Read, Unread};
 use crate::elaborate::{Topic, conventions, prelude};
 use crate::notation::{Big, Kind, Node, Operator, Relation, span_of};
@@ -23,7 +21,7 @@ impl Reader<'_> {
     pub(super) fn sum(&mut self, big: Big, node: &Node, rest: &mut Rest) -> Read {
         let ranges = self.ranges(node, rest)?;
         let indices: Vec<Symbol> = ranges.iter().map(|range| range.index.clone()).collect();
-        let covered = self.covered(big, &indices[0], rest);
+        let covered = self.covered(big, &indices, rest);
         let mut body = self.binding(&indices, |reader| reader.expression(covered))?;
         for range in ranges.into_iter().rev() {
             body = self
@@ -33,58 +31,129 @@ impl Reader<'_> {
         Ok(body)
     }
 
-    fn summed(
-        &mut self,
-        big: Big,
-        Range {
-            index,
-            ends,
-            except,
-        }: Range,
-        mut body: Expr,
-    ) -> Read {
+    fn summed(&mut self, big: Big, mut range: Range, mut body: Expr) -> Read {
+        let mut index = range.index.clone();
         let counter = Expr::symbol(&index);
-        if let Some(except) = except {
-            let neutral = Expr::integer((big == Big::Product).into());
+        let neutral = Expr::integer((big == Big::Product).into());
+        let is_of_outcomes = big == Big::Sum
+            && range.conditions.is_empty()
+            && !is_subscript(&index, &body)
+            && body.any(|part| part.is_arbitrary() && part.args().contains(&counter))
+            && (range.set.is_none() || self.is_note() || body.any(Expr::is_probability));
+        for weight in range.weights.iter().cloned() {
+            body = if big == Big::Sum {
+                weight * body
+            } else {
+                body.pow(&weight)
+            };
+        }
+        for condition in range.conditions.drain(..) {
             body = Expr::raw(
                 Head::Cases,
-                vec![
-                    counter.compare(Comparator::Equal, &except),
-                    neutral,
-                    Expr::truth(),
-                    body,
-                ],
+                vec![condition, body, Expr::truth(), neutral.clone()],
             );
         }
-        let ends = match ends {
-            Some(ends) => ends,
-            None if is_subscript(&index, &body) => self.usual_ends(&index, &body)?,
-            None if big == Big::Sum
-                && body.any(|part| part.is_arbitrary() && part.args().contains(&counter)) =>
+        let (first, last, step) = match range.set {
+            // A number in its place would not say which variable a probability is of.
+            Some(Set::Listed(members))
+                if !(is_of_outcomes && self.is_note() && body.any(Expr::is_probability)) =>
             {
+                let operands = members.iter().map(|member| body.with(&index, member));
+                return Ok(if big == Big::Sum {
+                    Expr::sum(operands)
+                } else {
+                    Expr::product(operands)
+                });
+            }
+            Some(Set::Spaced { first, last, step }) => (first, last, step),
+            _ if is_of_outcomes && range.first.is_none() && range.last.is_none() => {
+                // The only set that an index runs over holds all its outcomes. One of several is an unknown part of them.
+                if let Some(Set::Named(name)) = range.set {
+                    self.traits.is_guessed = true;
+                    let letter = conventions::letter_of(&index);
+                    if self
+                        .usage
+                        .evidence
+                        .sets
+                        .iter()
+                        .any(|(set, own)| *own == letter && *set != name)
+                    {
+                        body =
+                            Expr::call(&Symbol::written(Stem::Phrase(name.into())), vec![counter])
+                                * body;
+                    }
+                }
                 return Ok(Expr::raw(Head::Over(index, Region::Support), vec![body]));
             }
-            None if body.depends_on(&index)
-                && !conventions::bare_letter(&index)
-                    .is_some_and(|letter| self.usage.index_bounds.contains_key(&letter)) =>
-            {
-                return Err(Unread::nowhere(NotUnderstood::NoBounds));
+            Some(Set::Named(name)) => {
+                if self.scope.matrix(&index).is_some() {
+                    return Err(Unread::nowhere(NotUnderstood::Range));
+                }
+                self.guess_in_note();
+                let place = Symbol::auxiliary(Purpose::Bound, &body);
+                body = body.with(
+                    &index,
+                    &Set::member(&name, &Expr::symbol(&place), is_subscript(&index, &body)),
+                );
+                index = place;
+                (Expr::integer(1), Set::size(&name), 1)
             }
-            None => self.usual_ends(&index, &body)?,
+            _ => {
+                let [first, last] = self.ends(&range, &body)?;
+                (first, last, 1)
+            }
+        };
+        let (first, step) = match range.parity {
+            Some(remainder) => {
+                let start = first
+                    .as_integer()
+                    .filter(|_| step == 1)
+                    .ok_or_else(|| Unread::nowhere(NotUnderstood::Range))?;
+                (Expr::integer(start + (remainder - start).rem_euclid(2)), 2)
+            }
+            None => (first, step),
         };
         let head = if big == Big::Sum {
-            Head::Sum(index)
+            Head::Sum
         } else {
-            Head::Product(index)
+            Head::Product
         };
         Ok(prelude::clip_densities(&Expr::raw(
-            head,
-            [&[body], &ends[..]].concat(),
+            head(index.clone()),
+            spaced(&index, body, first, last, step),
         )))
     }
 
+    /// The ends that are written, and the usual ones for those that are not.
+    fn ends(&mut self, range: &Range, body: &Expr) -> Read<[Expr; 2]> {
+        let index = &range.index;
+        let is_bounded_elsewhere = conventions::bare_letter(index)
+            .is_some_and(|letter| self.usage.index_bounds.contains_key(&letter));
+        let has_usual_ends = is_subscript(index, body)
+            || !body.depends_on(index)
+            || is_bounded_elsewhere
+            || !range.weights.is_empty();
+        match (range.first.clone(), range.last.clone()) {
+            (Some(first), Some(last)) => Ok([first, last]),
+            // Even numbers may start at 0 or at 2.
+            (None, _) if range.parity == Some(0) && !is_bounded_elsewhere => {
+                Err(Unread::nowhere(NotUnderstood::NoBounds))
+            }
+            (None, Some(last)) if range.parity.is_none() => Ok([Expr::integer(1), last]),
+            (first, last) if has_usual_ends => {
+                let [usual_first, usual_last] = self.usual_ends(index, body)?;
+                Ok([first.unwrap_or(usual_first), last.unwrap_or(usual_last)])
+            }
+            (None, None) if range.parity.is_none() => Err(Unread::nowhere(NotUnderstood::NoBounds)),
+            (first, last) => Ok([
+                first.unwrap_or(Expr::integer(1)),
+                last.unwrap_or(Expr::infinity(1)),
+            ]),
+        }
+    }
+
     /// The bounds that the derivation gives the same family or index elsewhere.
-    fn usual_ends(&mut self, index: &Symbol, body: &Expr) -> Read<Ends> {
+    fn usual_ends(&mut self, index: &Symbol, body: &Expr) -> Read<[Expr; 2]> {
         let usage = self.usage;
         let members = body.find(|part| matches!(part.parts(), (Head::Symbol(_), [only]) if only.as_symbol() == Some(index)));
         let mut families = members
@@ -105,16 +174,20 @@ impl Reader<'_> {
         }
     }
 
-    /// Takes the nodes that a sum, product or limit over the variable covers.
-    fn covered<'r>(&mut self, big: Big, variable: &Symbol, rest: &mut Rest<'r>) -> Rest<'r> {
-        let letter = conventions::letter_of(variable).unwrap_or(conventions::USUAL_VARIABLE);
+    /// Takes the nodes that a sum, product or limit over the variables covers.
+    fn covered<'r>(&mut self, big: Big, variables: &[Symbol], rest: &mut Rest<'r>) -> Rest<'r> {
+        let letter_of =
+            |variable| conventions::letter_of(variable).unwrap_or(conventions::USUAL_VARIABLE);
+        let (variable, letter) = (&variables[0], letter_of(&variables[0]));
         let term = term_length(rest);
         let is_bare = conventions::bare_letter(variable).is_some();
         let rebinding = (1..term).find(|position| is_bare && binds(&rest[*position], letter));
         let mut length = rebinding.unwrap_or(term);
-        let last_use = rest[..length]
-            .iter()
-            .rposition(|node| mentions_freely(std::slice::from_ref(node), letter));
+        let last_use = rest[..length].iter().rposition(|node| {
+            variables
+                .iter()
+                .any(|own| mentions_freely(std::slice::from_ref(node), letter_of(own)))
+        });
         // Factors after the last use of the index are usually outside a product.
         let product_end = last_use
             .map(|last| last + 1)
@@ -149,7 +222,7 @@ impl Reader<'_> {
             target,
             approach,
         } = self.trend(under)?.ok_or_else(unclear)?;
-        let covered = self.covered(Big::Limit, &variable, rest);
+        let covered = self.covered(Big::Limit, std::slice::from_ref(&variable), rest);
         let body = self.binding(std::slice::from_ref(&variable), |reader| {
             reader.expression(covered)
         })?;
@@ -196,8 +269,26 @@ impl Reader<'_> {
     }
 }
 
+/// The body and the ends of a sum over every so many values, with the index counting them from 0.
+fn spaced(index: &Symbol, body: Expr, first: Expr, last: Expr, step: i64) -> Vec<Expr> {
+    if step == 1 {
+        return vec![body, first, last];
+    }
+    let step = Expr::integer(step);
+    let count = if last.infinite_sign().is_some() {
+        last
+    } else {
+        ((last - &first) / &step).then(Builtin::Floor)
+    };
+    vec![
+        body.with(index, &(step * Expr::symbol(index) + first)),
+        Expr::integer(0),
+        count,
+    ]
+}
+
 /// Takes a `+` or `-` that stands after, over or under the target of a limit.
-fn take_approach(target: &mut Vec<Node>) -> Option<Approach> {
+pub(super) fn take_approach(target: &mut Vec<Node>) -> Option<Approach> {
     let approach = |row: &[Node]| match row {
         [sign] if sign.operator() == Some(Operator::Plus) => Some(Approach::FromAbove),
         [sign] if sign.operator() == Some(Operator::Minus) => Some(Approach::FromBelow),

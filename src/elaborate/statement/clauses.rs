@@ -91,7 +91,7 @@ impl Declarer<'_> {
             }
             _ => {
                 for part in self.read(|reader| either_sign(reader, clause))?.conjuncts() {
-                    self.assume(Proposition::Holds(part.clone()));
+                    self.holds(part);
                 }
             }
         }

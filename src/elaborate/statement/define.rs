@@ -2,14 +2,45 @@
 
 use super::Declarer;
 use crate::core::{Expr, Head, Symbol};
-use crate::elaborate::read::nodes::{function_symbol, mentions, whole_script, without_superscript};
 use crate::elaborate::read::state::ket_label;
+use crate::elaborate::read::nodes::{
+    function_symbol, is_comma, mentions, whole_script, without_superscript,
+};
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
-use crate::elaborate::{Definition, Proposition, Reader, Topic, Usage, conventions};
-use crate::notation::{Node, Relation, span_of};
+use crate::elaborate::{
+    Definition, Proposition, Reader, Special, Topic, Usage, conventions, methods,
+};
+use crate::notation::{Node, Relation, any_node, has_relation, span_of};
 
 impl Declarer<'_> {
-    pub(super) fn define(&mut self, equation: &[Node]) -> Read<()> {
+    /// Several definitions may share one `let`.
+    pub(super) fn define(&mut self, equations: &[Node]) -> Read<()> {
+        if equations.split(is_comma).all(has_relation) {
+            equations
+                .split(is_comma)
+                .try_for_each(|equation| self.define_one(equation))
+        } else {
+            self.define_one(equations)
+        }
+    }
+
+    fn define_one(&mut self, equation: &[Node]) -> Read<()> {
+        if let [name, _, set] = equation
+            && let Some(members) = self.read(|reader| reader.listed_members(set))?
+        {
+            let symbol = self.subject(name)?;
+            self.assume(Proposition::Special(symbol, Special::Listed(members)));
+            return Ok(());
+        }
+        if let Some(rule) = self.read(|reader| recurrence(reader, equation))?
+            && let Some(family) = rule.head.head().symbol().cloned()
+        {
+            self.assume(Proposition::Special(family.clone(), Special::Recurs(rule)));
+            // Without an initial value, it is also a name for one member.
+            if methods::has_initial_value(self.scope, &family) {
+                return Ok(());
+            }
+        }
         let usage = self.usage;
         let definition = self.read(|reader| definition(reader, usage, equation))?;
         self.assume(Proposition::Defines(definition));
@@ -21,6 +52,41 @@ impl Declarer<'_> {
         let (row, usage) = (self.notation.parse(equation), self.usage);
         self.read(|reader| definition(reader, usage, &row))
     }
+}
+
+/// `aₙ₊₁ = 2 aₙ + 1`: a member at a letter plus a number, by other members of its family.
+fn recurrence(reader: &mut Reader, equation: &[Node]) -> Read<Option<Definition>> {
+    let [name, sign, body @ ..] = equation else {
+        return Ok(None);
+    };
+    let (Some(letter), Some(script)) = (name.letter(), &name.subscript) else {
+        return Ok(None);
+    };
+    let is_member = |node: &Node| node.letter() == Some(letter) && node.subscript.is_some();
+    if name.superscript.is_some()
+        || name.primes > 0
+        || !sign.relation().is_some_and(Relation::is_equality)
+        || !any_node(body, &is_member)
+    {
+        return Ok(None);
+    }
+    let Some((counter, _)) = reader
+        .counting(script)
+        .ok()
+        .as_ref()
+        .and_then(methods::counter_and_shift)
+    else {
+        return Ok(None);
+    };
+    let index = reader.counting(script)?;
+    let value = reader.binding(&[counter], |reader| reader.side(body))?;
+    let family = Head::Symbol(Symbol::written(letter));
+    let is_earlier =
+        |part: &Expr| *part.head() == family && matches!(part.args(), [at] if *at != index);
+    Ok(value.any(is_earlier).then(|| Definition {
+        head: Expr::raw(family.clone(), vec![index.clone()]),
+        value,
+    }))
 }
 
 fn definition(reader: &mut Reader, usage: &Usage, equation: &[Node]) -> Read<Definition> {

@@ -17,7 +17,7 @@ use crate::notation::{Kind, Node, Notation};
 use crate::span::Span;
 
 pub use chance::Chance;
-pub use special::Special;
+pub use special::{Classical, Special};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/statement.pest"]

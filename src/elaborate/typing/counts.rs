@@ -7,7 +7,7 @@ use crate::theory::Inferred;
 #[derive(Default)]
 pub(super) struct Counts {
     pub dimensions: IndexSet<Symbol>,
-    /// Bounds of sums, and orders of derivatives.
+    /// Bounds of sums, orders of derivatives, degrees of polynomials and places in recurrences.
     lengths: IndexSet<Symbol>,
     /// Free indices, and powers of matrices.
     indices: IndexSet<Symbol>,
@@ -83,6 +83,9 @@ impl Counts {
                 (Head::Sum(_) | Head::Product(_), [_, ends @ ..]) => {
                     self.lengths.extend(free(ends));
                     self.sums.push(part.clone());
+                    if has_own_indices {
+                        self.indices.extend(free(&omitted_indices(part)));
+                    }
                     let members = ends.iter().flat_map(|end| end.find(Expr::is_indexed));
                     self.length_families
                         .extend(members.filter_map(|member| member.head().symbol().cloned()));
@@ -92,6 +95,12 @@ impl Counts {
                 }
                 (Head::Pow, [base, _]) if is_matrix_base(base, inferred) => {
                     self.indices.extend(free(&part.args()[1..]))
+                }
+                (Head::Call(Builtin::Recurrent), [.., index]) => {
+                    self.lengths.extend(free(std::slice::from_ref(index)))
+                }
+                (Head::Call(family), [degree, ..]) if family.is_orthogonal_polynomial() => {
+                    self.lengths.extend(free(std::slice::from_ref(degree)))
                 }
                 (Head::Call(Builtin::Identity | Builtin::Filled), sizes) => {
                     self.dimensions.extend(free(sizes))
@@ -153,27 +162,57 @@ impl Counts {
             .sides
             .iter()
             .flat_map(|side| side.find(|part| part.args().contains(index)));
-        members.find_map(|member| {
-            let position = member.args().iter().position(|arg| arg == index)?;
-            match member.parts() {
-                (Head::Call(Builtin::Entry), [matrix, ..]) => {
-                    let shape = matrix
-                        .free_symbols()
-                        .iter()
-                        .find_map(|symbol| inferred.shapes.get(symbol))?;
-                    Some(if position == 1 {
-                        shape.rows.clone()
-                    } else {
-                        shape.columns.clone()
-                    })
-                }
-                (Head::Symbol(_) | Head::Call(Builtin::Delta), _) => self
-                    .sums
+        let omitting = self
+            .sums
+            .iter()
+            .find(|sum| omitted_indices(sum).contains(index));
+        let omitting = omitting.map(|sum| sum.args()[2].clone()).filter(|last| {
+            last.infinite_sign().is_none()
+                && last
+                    .free_symbols()
                     .iter()
-                    .find_map(|sum| end_of_sum_over(sum, &member, position, &inferred.sides)),
-                _ => None,
-            }
+                    .all(|symbol| self.lengths.contains(symbol))
+        });
+        omitting.or_else(|| {
+            members.find_map(|member| {
+                let position = member.args().iter().position(|arg| arg == index)?;
+                match member.parts() {
+                    (Head::Call(Builtin::Entry), [matrix, ..]) => {
+                        let shape = matrix
+                            .free_symbols()
+                            .iter()
+                            .find_map(|symbol| inferred.shapes.get(symbol))?;
+                        Some(if position == 1 {
+                            shape.rows.clone()
+                        } else {
+                            shape.columns.clone()
+                        })
+                    }
+                    (Head::Symbol(_) | Head::Call(Builtin::Delta), _) => self
+                        .sums
+                        .iter()
+                        .find_map(|sum| end_of_sum_over(sum, &member, position, &inferred.sides)),
+                    _ => None,
+                }
+            })
         })
+    }
+}
+
+/// The `i` of a sum or product over `j ≠ i`.
+fn omitted_indices(sum: &Expr) -> Vec<Expr> {
+    let counter = sum.head().bound_variable().map(Expr::symbol);
+    let omitted = match sum.args()[0].parts() {
+        (Head::Cases, [condition, ..])
+            if *condition.head() == Head::Compare(Comparator::Unequal) =>
+        {
+            condition.args()
+        }
+        _ => &[],
+    };
+    match omitted {
+        [own, other] if Some(own) == counter.as_ref() => vec![other.clone()],
+        _ => Vec::new(),
     }
 }
 

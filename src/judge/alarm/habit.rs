@@ -33,6 +33,7 @@ pub(super) fn explains(step: &Step, failed: &FailedClaim) -> bool {
     let is_braced =
         matches!(&*left.row, [only] if matches!(only.kind, Kind::Group(Bracket::Curly, ..)));
     if failed.is_arithmetic()
+        && step.modulus().is_none()
         && (is_braced || step.relation() == Some(Relation::Identical) || are_remainders(failed))
     {
         return true;

@@ -65,7 +65,7 @@ pub enum Layout {
 }
 
 pub fn split_chains(formula: &Annotated, layout: Layout) -> Vec<Chain> {
-    let nodes = lines::unwrap_grids(&formula.row);
+    let nodes = super::modulus::with_plain_moduli(&lines::unwrap_grids(&formula.row));
     let mut splitter = Splitter::new(layout);
     for line in lines::lines(&nodes, &formula.annotations) {
         splitter.push_line(&line);

@@ -8,6 +8,7 @@ mod length;
 mod lettering;
 mod nesting;
 mod parse;
+mod prescript;
 mod print;
 mod render;
 mod roles;

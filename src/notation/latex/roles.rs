@@ -79,7 +79,9 @@ impl<'r, 'a> Place<'_, 'r, 'a> {
             Role::Root => self.root(call)?,
             Role::Buildrel => self.buildrel(call)?,
             Role::Genfrac => self.add(general_fraction(call)?, call),
-            Role::Contour if self.has_both_limits() => self.add(Kind::Big(Big::Integral(1)), call),
+            Role::Contour if self.has_both_limits() || self.has_equation_below() => {
+                self.add(Kind::Big(Big::Integral(1)), call)
+            }
             Role::Rows => self.rows(call.content(), call),
             Role::NumberedRows => self.rows(without_numbers(call.content()), call),
             Role::Grid => self.add(
@@ -216,6 +218,19 @@ impl<'r, 'a> Place<'_, 'r, 'a> {
     fn has_both_limits(&self) -> bool {
         let mut following = self.rest.iter().skip_while(|pair| is_limits(pair));
         following.next().is_some_and(is_script) && following.next().is_some_and(is_script)
+    }
+
+    /// Whether a subscript such as `|z| = 1` follows.
+    fn has_equation_below(&self) -> bool {
+        let script = self
+            .rest
+            .iter()
+            .find(|pair| !is_limits(pair))
+            .filter(|pair| is_script(pair));
+        let parts = script
+            .into_iter()
+            .flat_map(|script| script.clone().into_inner().flatten());
+        parts.into_iter().any(|part| part.as_str() == "=")
     }
 
     fn root(&mut self, call: &Call) -> Option<()> {

@@ -45,6 +45,10 @@ pub(super) fn flat<'a>(pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Node> {
                 switches: &mut switches,
             };
             place.push(pair, command);
+        } else if let Some(name) =
+            super::prescript::hypergeometric_name(pair, nodes.last(), &mut rest)
+        {
+            nodes.push(name);
         } else if is_script(pair) {
             push_script(&mut nodes, pair, &mut rest);
         } else if pair.as_rule() == Rule::group {

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use crate::core::{Builtin, Work};
-use crate::flint::{Ball, Bits};
+use crate::flint::Bits;
 use crate::numeric::Value;
 use crate::numeric::program::{Operation, Slot};
 use crate::rational::Rational;
 
 /// Longer fractions cost more than they are likely to show.
 const LONGEST_FRACTION: u64 = 4096;
-/// Enough for a factorial that is worth having exactly.
+/// Enough to tell whether a factor has a value.
 const BALL_BITS: Bits = 256;
 /// The cost of an operation on fractions, in multiplications of balls.
 const FRACTION_COST: i64 = 2;
@@ -129,16 +129,6 @@ pub(in crate::numeric) fn exact_call(builtin: Builtin, args: &[Rational]) -> Opt
         (Builtin::Sign, [value]) => Some((value.cmp(&Rational::ZERO) as i64).into()),
         (Builtin::Max, [a, b]) => Some(a.max(b).clone()),
         (Builtin::Re | Builtin::Conjugate | Builtin::Where, [.., value]) => Some(value.clone()),
-        _ => {
-            let balls: Vec<Ball> = args
-                .iter()
-                .map(|arg| Ball::rational(arg, BALL_BITS))
-                .collect();
-            let is_modest = balls.iter().all(|ball| ball.size() < BALL_BITS);
-            let evaluate = builtin.native()?.evaluate;
-            is_modest
-                .then(|| evaluate(&balls.iter().collect::<Vec<_>>(), BALL_BITS))?
-                .to_rational()
-        }
+        _ => builtin.exact_value(args),
     }
 }

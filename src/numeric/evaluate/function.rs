@@ -178,8 +178,21 @@ fn continued(builtin: Builtin, args: &[&Ball], is_complex: bool, bits: Bits) -> 
         }
         Re => return Some(real_part(last)),
         Im if is_complex => return Some(real_part(&last.div(&Ball::imaginary_unit(), bits))),
-        Im | Argument | Gcd => false,
-        Ln | BesselY | BesselK => !meets_negative_axis(last),
+        Im | Argument | Gcd | PowerModulo | QuotientModulo | Prime => false,
+        Hypergeometric | Polylogarithm
+            if args[..args.len() - 1]
+                .iter()
+                .all(|parameter| parameter.is_real()) =>
+        {
+            !meets_negative_axis(&Ball::integer(1).sub(last, bits))
+        }
+        Hypergeometric | Polylogarithm => false,
+        Lambert => {
+            let past_branch_point = last.add(&Ball::integer(-1).exp(bits), bits);
+            args[0].is_zero() && !meets_negative_axis(&past_branch_point)
+        }
+        Hurwitz => side(last) == Some(Ordering::Greater),
+        Ln | BesselY | BesselK | CosineIntegral | ExponentialIntegral => !meets_negative_axis(last),
         BesselJ | BesselI => args[0].is_integer() || !meets_negative_axis(last),
         Asin => is_under_one(last.real()) || !last.imaginary().contains_zero(),
         Atan => is_under_one(last.imaginary()) || !last.real().contains_zero(),

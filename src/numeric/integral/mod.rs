@@ -6,6 +6,7 @@
 
 mod stretch;
 mod survey;
+mod wave;
 
 use std::cmp::Ordering;
 

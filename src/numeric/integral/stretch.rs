@@ -2,13 +2,12 @@
 
 use super::{GUARD_BITS, Integral, NESTED_TOLERANCE, NODE_COST};
 use crate::core::{Builtin, Expr, Head, NoValue, Unsettled, Work};
-use crate::expansion::{self, Convergence, Number, Pattern};
+use crate::expansion::{self, Convergence, Number};
 use crate::flint::{Ball, Bits, Demand, enclose_integral};
-use crate::numeric::accelerate::Acceleration;
+use crate::numeric::Evaluated;
 use crate::numeric::coefficients::COEFFICIENT_BITS;
 use crate::numeric::process::{Approximation, CELL_BITS};
-use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED, gauss};
-use crate::numeric::{Evaluated, Value};
+use crate::numeric::quadrature::{self, Accuracy, End, Integrand, NO_SIZE, UNSETTLED};
 
 /// Bounds take every occurrence of the variable for independent, so those of a longer formula, such
 /// as the inverse of a matrix, are of no use.
@@ -26,12 +25,6 @@ const FEWEST_BITS: Bits = 24;
 const UNBOUNDED_CELLS_PER_BIT: i64 = 2;
 /// A ball with fewer certain bits is a cell, over which intervals give better bounds.
 const POINT_ACCURACY: Bits = 20;
-/// The tolerance of the panels of a wave, whose rule has a fixed number of nodes.
-const WAVE_TOLERANCE: Bits = 88;
-/// The precision of their ends.
-const WAVE_BITS: Bits = 512;
-/// The fewest and the most half-periods before a wave is taken to have found its pattern.
-const FIRST_HALF_PERIODS: [f64; 2] = [2.0, 2000.0];
 
 impl Integral<'_, '_> {
     pub(super) fn stretch(&mut self, ends: [&End; 2]) -> Evaluated<Approximation> {
@@ -65,7 +58,7 @@ impl Integral<'_, '_> {
             }
         }
         match self.converges_slowly(ends, is_regular)? {
-            Some(true) if self.process.frequency.is_some() => {
+            Some(true) if self.process.turning.is_some() => {
                 match self.by_half_periods(ends, true) {
                     Err(NoValue::Unsettled(_) | NoValue::Imprecise) => self.surveyed(ends),
                     sum => sum,
@@ -219,52 +212,5 @@ impl Integral<'_, '_> {
         } else {
             Ok(values)
         }
-    }
-
-    /// A dying wave on a half-line is summed half a period at a time, from past its constants on.
-    fn by_half_periods(&mut self, ends: [&End; 2], is_slow: bool) -> Evaluated<Approximation> {
-        let (start, direction) = match ends {
-            [End::Infinite(_), start] => (start, -1),
-            [start, End::Infinite(_)] => (start, 1),
-            _ => return Err(UNSETTLED),
-        };
-        let frequency = self.process.frequency.ok_or(UNSETTLED)?;
-        let frequency = self.evaluator.value(frequency, WAVE_BITS)?;
-        let half_period = Ball::pi(WAVE_BITS).div(&frequency, WAVE_BITS);
-        let form = self.form();
-        let reach = self.evaluator.extent(&form, self.bits).reach();
-        let skipped = (reach / half_period.to_f64())
-            .ceil()
-            .max(FIRST_HALF_PERIODS[0]);
-        if !half_period.is_finite() || skipped > FIRST_HALF_PERIODS[1] {
-            return Err(UNSETTLED);
-        }
-        let origin = self.position(start, WAVE_BITS)?;
-        let stop = |count: i64| {
-            let count = Ball::integer(direction * (count + skipped as i64));
-            origin
-                .add(&half_period.mul(&count, WAVE_BITS), WAVE_BITS)
-                .middle()
-        };
-        let near = End::Fixed(Value::Near(stop(0)));
-        let head = self.stretch(if direction > 0 {
-            [start, &near]
-        } else {
-            [&near, start]
-        })?;
-        let acceleration = Acceleration {
-            tolerance: self.evaluator.tolerance.min(WAVE_TOLERANCE),
-            offset: skipped as i64,
-            pattern: if is_slow {
-                Pattern::Powers
-            } else {
-                Pattern::Unknown
-            },
-        };
-        let tail = acceleration.sum(&mut |count, bits| {
-            let panel = gauss::panel(self, [&stop(count), &stop(count + 1)], bits)?;
-            Ok(panel.mul(&Ball::integer(direction), bits))
-        })?;
-        Ok(head.combined(Approximation::Estimated(tail), |a, b| a.add(b, self.bits)))
     }
 }

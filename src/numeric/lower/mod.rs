@@ -5,12 +5,15 @@
 mod binder;
 mod derivative;
 mod function;
+mod recurrence;
 mod symbol;
 
 pub use symbol::SizedMatrix;
 
 use super::{Budget, Evaluated, Evaluator, Program, Tensor};
-use crate::core::{Builtin, Comparator, Expr, Head, NoValue, Premises, Symbol, Unsupported, Work};
+use crate::core::{
+    Builtin, Comparator, Expr, Head, NoValue, Premises, Recurrence, Symbol, Unsupported, Work,
+};
 use crate::flint::Bits;
 
 /// The work of building one node of an expression.
@@ -39,6 +42,8 @@ pub struct Lowerer<'a> {
     values: Vec<(Symbol, Option<Expr>)>,
     /// The outcome that each random or summed-out variable is at.
     outcomes: Vec<(Symbol, i64)>,
+    /// The recurrences that are being worked out, the innermost last.
+    recurrences: Vec<recurrence::Members>,
     /// The matrices met so far.
     pub matrices: Vec<SizedMatrix>,
 }
@@ -58,6 +63,7 @@ impl<'a> Lowerer<'a> {
             seed,
             values: counts.iter().map(as_value).collect(),
             outcomes: Vec::new(),
+            recurrences: Vec::new(),
             matrices: Vec::new(),
         }
     }
@@ -184,6 +190,10 @@ impl<'a> Lowerer<'a> {
             (Head::Add, terms) => Tensor::zip(&self.each(terms)?, Expr::sum),
             (Head::Mul, factors) => Tensor::product(self.each(factors)?),
             (Head::Pow, [base, exponent]) => self.power(base, exponent),
+            _ if let Some((recurrence, index)) = Recurrence::of(expr) => {
+                self.recurrent(&recurrence, index).map(Tensor::scalar)
+            }
+            (Head::Call(Builtin::Earlier), [index]) => self.earlier(index).map(Tensor::scalar),
             (Head::Call(builtin), args) => {
                 Tensor::zip(&self.each(args)?, |args| call(*builtin, args))
             }
@@ -232,6 +242,7 @@ fn as_value((symbol, value): &(Symbol, i64)) -> (Symbol, Option<Expr>) {
 fn is_arithmetic(expr: &Expr) -> bool {
     match expr.head() {
         Head::Symbol(_) => !expr.is_indexed(),
+        Head::Call(Builtin::Recurrent | Builtin::Earlier) => false,
         Head::Call(builtin) => builtin.native().is_some(),
         Head::Number(_) | Head::Pi | Head::E | Head::I | Head::Add | Head::Mul | Head::Pow => true,
         _ => false,

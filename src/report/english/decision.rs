@@ -135,6 +135,9 @@ fn unsupported(why: Unsupported) -> &'static str {
         Unsupported::UnusableIndex => "an index runs to infinity or is not a whole number",
         Unsupported::LargeMatrix => "a matrix is past the limit of 100 rows or columns",
         Unsupported::FractionalMatrixPower => "a fractional power of a matrix is not understood",
+        Unsupported::CircularRecurrence => {
+            "a recurrence needs a member that it does not define before: give more initial values"
+        }
         Unsupported::UnboundedSum => "it is not clear what a sum runs over: add its bounds",
         Unsupported::VectorIntegralRange => "an integral over a vector must run over all of space",
         Unsupported::HighDerivative => "a derivative is past the limit of order 64",

@@ -180,6 +180,8 @@ fn answer(topic: &Topic, number: u8) -> String {
         }
         (Topic::Range, 2) => "an integral without limits runs from 0 to ∞".into(),
         (Topic::Range, _) => "an integral without limits runs from 0 to 1".into(),
+        (Topic::Sinc, _) => "`sinc x` is sin πx / πx".into(),
+        (Topic::Convolution, _) => "a convolution runs from 0 to its argument".into(),
         (Topic::Percent, _) => "`%` is a unit, not a factor".into(),
         (Topic::DegreeSign, _) => "`°` is a unit, not a factor".into(),
         (Topic::Degrees, _) => "angles are in degrees".into(),

@@ -8,7 +8,7 @@ use crate::symbolic::rules::is_even_root;
 impl Normaliser<'_> {
     /// Whether the normal form has a value at every whole number that its bound variables range over.
     /// A member of a family is a number of which nothing is known, unless a premise says more.
-    pub(super) fn has_value_at_every_index(&mut self, expr: &Expr) -> bool {
+    pub(in crate::symbolic) fn has_value_at_every_index(&mut self, expr: &Expr) -> bool {
         let Some(normal) = self.normal(expr) else {
             return false;
         };

@@ -24,6 +24,21 @@ impl Normaliser<'_> {
             .any(|length| self.holds_for_every(length, &difference) == Some(true))
     }
 
+    /// A whole number from `first` on, of which nothing else is known, to put for the counter in a body.
+    pub(in crate::symbolic) fn any_index_from(
+        &mut self,
+        first: i64,
+        counter: &Symbol,
+        body: &Expr,
+    ) -> Option<Expr> {
+        let (binder, _) = self.bind(
+            &Head::Sum(counter.clone()),
+            body,
+            &[int(first), Expr::infinity(1)],
+        )?;
+        Some(binder.symbol())
+    }
+
     /// `D(n) = 0` for a whole `n ≥ 1` if `D(1) = 0`, and `D(m + 1) = D(m)` wherever `m ≥ 1`.
     /// The premises say nothing of `m`, so none of them is used at another length.
     fn holds_for_every(&mut self, length: &Symbol, difference: &Expr) -> Option<bool> {

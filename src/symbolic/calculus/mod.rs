@@ -10,5 +10,6 @@ mod integral;
 mod limit;
 mod partial_fractions;
 mod product;
+mod restricted;
 mod series;
 mod sum;

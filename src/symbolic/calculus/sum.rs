@@ -1,6 +1,7 @@
 //! Finite sums: closed forms, and one way to write the rest, so that they telescope.
 
 use super::binder::Binder;
+use super::restricted::restriction;
 use crate::core::{Builtin, Expr, Head, Symbol};
 use crate::rational::Rational;
 use crate::symbolic::{Monomial, Normaliser, Polynomial, Power, int};
@@ -23,6 +24,9 @@ impl Normaliser<'_> {
     pub(super) fn sum(&mut self, binder: &Binder, body: &Expr) -> Option<Polynomial> {
         if let Some(terms) = self.unrolled(binder, body, MOST_UNROLLED) {
             return self.normal(&Expr::sum(terms));
+        }
+        if let Some((condition, term)) = restriction(body) {
+            return self.restricted_sum(binder, condition, term);
         }
         let normal = self.normal_body(body)?;
         if self.may_hide_a_pole_when_empty(binder, &normal) {

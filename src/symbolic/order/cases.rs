@@ -51,7 +51,7 @@ impl Normaliser<'_> {
         }
     }
 
-    fn truth(&mut self, condition: &Expr) -> Option<bool> {
+    pub(in crate::symbolic) fn truth(&mut self, condition: &Expr) -> Option<bool> {
         match condition.parts() {
             (Head::And | Head::Or, parts) => {
                 let deciding = *condition.head() == Head::Or;

@@ -1,6 +1,6 @@
 //! Rules for the elementary functions. A function without a rule is a kernel of its normalised arguments.
 
-use crate::core::{Builtin, Expr};
+use crate::core::{Builtin, Expr, Recurrence};
 use crate::symbolic::{Normaliser, Polynomial, Sign, imaginary_unit, int};
 
 impl Normaliser<'_> {
@@ -10,6 +10,9 @@ impl Normaliser<'_> {
         args: &[Expr],
     ) -> Option<Polynomial> {
         use Builtin::*;
+        if let Some((recurrence, index)) = Recurrence::of(&builtin.of(args)) {
+            return self.recurrent(&recurrence, index);
+        }
         let argument = self.normal(args.last()?)?;
         if argument.has_ordered() {
             return None;
@@ -21,12 +24,12 @@ impl Normaliser<'_> {
             (Ln, _) => return self.logarithm(&argument),
             (Abs, _) => return self.modulus(&argument),
             (Gamma, _) => return self.gamma(&argument),
-            (Rounded, _) => return None,
+            (Rounded | Residue | Earlier | Position, _) => return None,
             (Where, _) => Some(argument),
             (Conjugate, _) => self
                 .conjugate(&argument.to_expr())
                 .and_then(|conjugate| self.normal(&conjugate)),
-            (Asin | Atan | Erf, _) => self.odd_function(builtin, &argument),
+            (Asin | Atan | Erf | SineIntegral, _) => self.odd_function(builtin, &argument),
             (Builtin::Sign, _) => self.known_sign(&argument),
             (Floor, _) => self.floor(&argument),
             (Delta, [a, b]) => self.delta(&(a - b)),
@@ -34,7 +37,8 @@ impl Normaliser<'_> {
             (Polygamma, [order, _]) if order.is_zero() => self.digamma(&argument),
             (Zeta, _) => self.zeta_of_even_number(&argument),
             (BesselJ | BesselY | BesselI | BesselK, [order, x]) => self.bessel(builtin, order, x),
-            _ => None,
+            (Gcd, [a, b]) => self.common_divisor(a, b),
+            _ => self.higher(builtin, args),
         };
         by_rule.or_else(|| {
             self.with_normal_arguments(&builtin.of(args))
@@ -49,7 +53,7 @@ impl Normaliser<'_> {
             return Some(argument);
         };
         let is_off_the_cuts = match function {
-            Builtin::Erf => true,
+            Builtin::Erf | Builtin::SineIntegral => true,
             Builtin::Atan => self.is_real(&argument.to_expr()),
             _ => !self.premises.is_complex,
         };
@@ -71,8 +75,7 @@ impl Normaliser<'_> {
 
     /// `⌊n + x⌋ = n + ⌊x⌋` for a whole `n`, and `⌊x⌋ = 0` for `0 ≤ x < 1`.
     fn floor(&mut self, argument: &Polynomial) -> Option<Polynomial> {
-        let (whole, _) = argument
-            .partition(|monomial, coefficient| coefficient.is_integer() && monomial.is_whole());
+        let whole = self.whole_part(argument)?;
         let whole = whole.plus_number(argument.minus(&whole).number_term().floor());
         let rest = self.canonical(&argument.minus(&whole))?;
         let room = rest.negated().plus_number(1);

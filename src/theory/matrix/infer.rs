@@ -26,6 +26,7 @@ impl Inference<'_> {
                     .unwrap_or_else(|| self.sizes.unknown());
                 Ok((size.then(Identity), Shape::square(size)))
             }
+            (Basis, [_, size]) => Ok((Basis.of(args), Shape::column(size.clone()))),
             (Filled, [value, ..]) => {
                 let shape = if value.is_zero() {
                     self.sizes.unknown_shape()

@@ -21,6 +21,12 @@ pub(in crate::theory) fn lower(lowerer: &mut Lowerer, expr: &Expr) -> Option<Eva
 fn call(lowerer: &mut Lowerer, builtin: Builtin, args: &[Expr]) -> Evaluated<Tensor> {
     match (builtin, args) {
         (Builtin::Identity, [size]) => lowerer.size(size).map(Tensor::identity),
+        (Builtin::Basis, [index, size]) => {
+            let (index, size) = (lowerer.size(index)?, lowerer.size(size)?);
+            Ok(Tensor::from_fn(size, 1, |row, _| {
+                Expr::integer((row + 1 == index).into())
+            }))
+        }
         (Builtin::Filled, [value, rows, columns]) => {
             let (rows, columns) = (lowerer.size(rows)?, lowerer.size(columns)?);
             Ok(Tensor::from_fn(rows, columns, |_, _| value.clone()))
