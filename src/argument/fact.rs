@@ -42,6 +42,21 @@ impl Fact {
         &self.definition.value
     }
 
+    /// A recurrence at this one member. At every member at once it would only shift both sides.
+    pub(super) fn one_step_at(&self, member: &Expr) -> Option<Fact> {
+        let is_recurrence = self.head().is_indexed() && self.value().has(self.head().head());
+        let is_shifted =
+            member.is_indexed() && member.args().iter().any(|index| index.terms().len() > 1);
+        if !is_recurrence || !is_shifted || member == self.head() {
+            return None;
+        }
+        let value = self.definition.at(&[], member.args())?;
+        Some(Fact {
+            definition: Definition::new(member, &value),
+            ..self.clone()
+        })
+    }
+
     /// Puts the value wherever it applies.
     pub fn apply(&self, expr: &Expr) -> Expr {
         let is_coordinate = self

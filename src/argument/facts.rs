@@ -4,9 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::afterthought::MOST_CHAINS_AFTER;
+use super::members::keys_with_kin;
 use super::{Chain, Derivation, Equation, Equations, Fact};
 use crate::core::{Expr, IndexSet, fingerprint};
-use crate::elaborate::{TermKey, conventions, terms};
+use crate::elaborate::{TermKey, conventions};
 use crate::prose::Mood;
 
 /// How many earlier equations with a term are looked at, and how many of them are solved for it.
@@ -98,18 +99,21 @@ impl<'a> Facts<'a> {
                 .filter_map(|side| self.derivation.likeliest(chain, side).as_ref().ok())
         });
         let mut wanted: IndexSet<TermKey> = meanings
-            .flat_map(|meaning| terms(&meaning.branches[0]).into_keys())
+            .flat_map(|meaning| keys_with_kin(&meaning.branches[0]))
             .collect();
         let mut used: Vec<&Equation> = (0..chains.len())
             .flat_map(|chain| self.cited(chain))
             .collect();
-        wanted.extend(used.iter().flat_map(|equation| &equation.keys));
+        wanted.extend(
+            used.iter()
+                .flat_map(|equation| keys_with_kin(&equation.condition())),
+        );
         let mut position = 0;
         while let Some(key) = wanted.get_index(position).copied() {
             position += 1;
             for equation in self.inherited(key) {
                 used.push(equation);
-                wanted.extend(&equation.keys);
+                wanted.extend(keys_with_kin(&equation.condition()));
             }
         }
         let contents = used
@@ -251,17 +255,32 @@ impl<'a> Facts<'a> {
         facts
     }
 
-    /// The facts that could take a term out of a step of this chain, the likeliest first.
-    pub fn about(&self, term: &Expr, chain: usize) -> Vec<Fact> {
+    /// The definitions of a term in this derivation or, if it has none, in earlier ones.
+    pub(super) fn definitions_of(&self, term: &Expr, chain: usize) -> Vec<Fact> {
         let key = TermKey::of(term);
-        let before = self.before(key, chain);
-        let mut facts = self.definitions(key, chain, &before);
+        let mut facts = self.definitions(key, chain, &self.before(key, chain));
         if facts.is_empty() {
             facts.extend(self.inherited(key).map(|equation| Fact {
                 is_remote: true,
                 ..equation.fact()
             }));
         }
+        facts
+    }
+
+    /// The facts that could take a term out of a step of this chain, the likeliest first.
+    pub fn about(&self, term: &Expr, chain: usize) -> Vec<Fact> {
+        let key = TermKey::of(term);
+        let before = self.before(key, chain);
+        let mut facts = self.definitions_of(term, chain);
+        if facts.is_empty() {
+            facts = self.of_family(term, chain);
+        }
+        let unrolled = facts
+            .iter()
+            .filter_map(|fact| fact.one_step_at(term))
+            .collect_vec();
+        facts.splice(0..0, unrolled);
         facts.extend(self.implied_by_notation(term, chain));
         let solved = |equation: &Equation| {
             let fact = equation.solved_for(key, self.derivation)?;

@@ -29,6 +29,18 @@ impl Comparator {
         }
     }
 
+    /// The comparison that holds where this one fails.
+    pub fn negated(self) -> Comparator {
+        match self {
+            Comparator::Less => Comparator::GreaterOrEqual,
+            Comparator::LessOrEqual => Comparator::Greater,
+            Comparator::Greater => Comparator::LessOrEqual,
+            Comparator::GreaterOrEqual => Comparator::Less,
+            Comparator::Equal => Comparator::Unequal,
+            Comparator::Unequal => Comparator::Equal,
+        }
+    }
+
     /// Whether it holds between sides that stand in this order.
     pub fn admits(self, order: Ordering) -> bool {
         match self {

@@ -15,7 +15,9 @@ mod types;
 pub use builtin::{Behaviour, Builtin, Cost, Recurrence, power_modulo, written_out};
 pub use claim::{Claim, Domain, Goal, Premises, Properties, Quantity, Trend, Universal};
 pub use comparator::{Arrow, Comparator};
-pub use expr::{Approach, Bound, Expr, Head, Region, differentiate, isolate, solve_linear};
+pub use expr::{
+    Approach, Bound, Expr, Extreme, Head, Region, Sought, differentiate, isolate, solve_linear,
+};
 pub use fingerprint::fingerprint;
 pub use legend::Legend;
 pub use operation::{Frame, Level, Metric, Nabla, Operation, Range};

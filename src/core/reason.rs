@@ -109,6 +109,7 @@ pub enum Unsettled {
     KeepsSwinging,
     Integral,
     SeriesOrLimit,
+    Extremum,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +130,7 @@ pub enum Unsupported {
     PrimeOnFunctionOfVector,
     Event,
     LargeJointDistribution,
+    ExtremumForm,
     IntegralOfArbitrary,
     MultipleIntegralForm,
     InnerAntiderivative,

@@ -174,6 +174,10 @@ impl Test<'_> {
                     let kind = self.kind_of_gap(place, pairs.len());
                     return Ok(Finding::Fails(kind, [left, right].map(SideValue::Number)));
                 }
+                // An extremum that runs off only for extreme values is not meant there.
+                Comparison::Diverging(_) if site.is_edge && self.has_extremum() => {
+                    return Err(NoValue::Undefined);
+                }
                 Comparison::Diverging(sides) => {
                     if let Some(kind) = self.kind_of_divergence(&sides)? {
                         return Ok(Finding::Fails(kind, sides.map(side_value)));
@@ -182,6 +186,11 @@ impl Test<'_> {
             }
         }
         Ok(Finding::Holds(least))
+    }
+
+    fn has_extremum(&self) -> bool {
+        let is_extremum = |part: &Expr| matches!(part.head(), Head::Extremum(..));
+        self.claim.sides.iter().any(|side| side.any(is_extremum))
     }
 
     fn kind_of_gap(&self, place: usize, entries: usize) -> FailureKind {

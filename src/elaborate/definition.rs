@@ -36,7 +36,7 @@ impl Definition {
                 self.apply_inside_out(expr)
             }
             (Head::Derivative, _) => expr.rewrite(&mut |part| self.as_derivative(part)),
-            (Head::Expectation | Head::Covariance, _) => {
+            (Head::Expectation | Head::Covariance | Head::Conditional(_), _) => {
                 expr.rewrite(&mut |part| self.as_moment(part))
             }
             (Head::Operation(Operation::Tensor), [tensor, indices @ ..])

@@ -129,6 +129,7 @@ pub(super) fn outline(expr: &Expr, layout: &dyn Fn(&Expr) -> Option<Layout>) -> 
             Head::Pow
             | Head::Sum(_)
             | Head::Expectation
+            | Head::Conditional(1)
             | Head::Derivative
             | Head::Integral(_)
             | Head::Antiderivative(_)
@@ -295,6 +296,7 @@ impl Inference<'_> {
                 | Head::Sum(_)
                 | Head::Expectation
                 | Head::Covariance
+                | Head::Conditional(_)
                 | Head::Call(Builtin::Transpose),
                 _,
             ) => expr.is_constant(),
@@ -315,9 +317,14 @@ impl Inference<'_> {
                 self.mark_symbol(symbol, indices)
             }
             (Head::Add, terms) => terms.iter().for_each(|term| self.mark(term, certainty)),
-            (Head::Pow | Head::Sum(_) | Head::Expectation | Head::Covariance, [inner, ..]) => {
-                self.mark(inner, Certainty::Likely)
-            }
+            (
+                Head::Pow
+                | Head::Sum(_)
+                | Head::Expectation
+                | Head::Covariance
+                | Head::Conditional(_),
+                [inner, ..],
+            ) => self.mark(inner, Certainty::Likely),
             (Head::Mul, factors) => self.mark_product(factors),
             _ => {}
         }

@@ -47,6 +47,8 @@ pub enum Topic {
     Sinc,
     /// Whether a convolution runs from 0 to its argument.
     Convolution,
+    /// Whether a mean under a conditional distribution also runs over what is given.
+    Averaging,
     /// Whether `%` is a factor or a unit.
     Percent,
     /// Whether `°` is a factor or a unit.

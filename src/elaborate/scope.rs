@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use imbl::{HashMap, Vector};
+use itertools::Itertools;
 
 use super::physics::Settings;
 use super::{
@@ -71,7 +72,12 @@ impl Scope {
         match assumption.proposition.clone() {
             Proposition::Defines(definition) => self.define(definition, source),
             Proposition::Holds(condition) => {
-                for symbol in self.with_wholes(mentioned(&condition)) {
+                for symbol in self
+                    .with_wholes(mentioned(&condition))
+                    .into_iter()
+                    .chain(summed_out(&condition))
+                    .unique()
+                {
                     self.entry(&symbol)
                         .conditions
                         .push_back((condition.clone(), source));
@@ -238,6 +244,10 @@ impl Scope {
         symbols
     }
 
+    pub fn has_chance(&self, symbol: &Symbol, chance: &Chance) -> bool {
+        self.is(symbol, |declaration| declaration.chance.contains(chance))
+    }
+
     pub fn properties(&self, symbol: &Symbol) -> Option<Properties> {
         self.get(symbol)?.properties
     }
@@ -288,4 +298,20 @@ pub fn mentioned(expr: &Expr) -> Vec<Symbol> {
         .iter()
         .filter_map(|call| call.head().symbol().cloned());
     expr.free_symbols().into_iter().chain(functions).collect()
+}
+
+/// A condition such as `H(X) = 0` has no free symbol, yet it speaks of distributions and their variables.
+fn summed_out(condition: &Expr) -> Vec<Symbol> {
+    let own = |probability: &Expr| {
+        let distribution = probability.head().symbol().cloned();
+        distribution
+            .into_iter()
+            .chain(probability.free_symbols())
+            .collect_vec()
+    };
+    condition
+        .find(Expr::is_probability)
+        .iter()
+        .flat_map(own)
+        .collect()
 }

@@ -28,7 +28,9 @@ impl TermKey {
                 ))
             }
             (head, [body, ..]) if is_derived(head) => return TermKey::of(body),
-            (Head::Expectation | Head::Covariance, _) => unindexed(term).fingerprint(),
+            (Head::Expectation | Head::Covariance | Head::Conditional(_), _) => {
+                unindexed(term).fingerprint()
+            }
             _ => term.fingerprint(),
         })
     }
@@ -63,7 +65,10 @@ fn is_derived(head: &Head) -> bool {
 }
 
 pub fn is_moment(expr: &Expr) -> bool {
-    matches!(expr.head(), Head::Expectation | Head::Covariance)
+    matches!(
+        expr.head(),
+        Head::Expectation | Head::Covariance | Head::Conditional(_)
+    )
 }
 
 /// The first instance of each term.

@@ -118,6 +118,10 @@ pub enum NotUnderstood {
     NoBounds,
     LimitTarget,
     ConditionalMean,
+    Information,
+    /// An event or a distribution where a number should stand.
+    Chance,
+    ExtremumRange,
     MeanSubscript,
     NothingRandom,
     JointDistribution,

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions;
 use super::foreign::ForeignSigns;
+use super::read::chance::shows_entropy;
 use super::read::evidence::Evidence;
 use super::read::nodes::{function_symbol, is_differential, is_transpose_mark};
 use crate::core::{IndexSet, Letter, Symbol};
@@ -54,6 +55,8 @@ pub struct Usage {
     pub(super) has_complex_parts: bool,
     /// Whether `j` stands in an exponent of `e` or after a decimal, as an engineer's imaginary unit does.
     pub(super) has_imaginary_j: bool,
+    /// Whether `H` or `I` has arguments that only an entropy or an information would.
+    pub(super) has_entropies: bool,
     pub(super) foreign: ForeignSigns,
     pub(super) space: SpaceSigns,
     pub(super) tensors: IndexSigns,
@@ -154,6 +157,7 @@ impl Usage {
             }
             self.has_transposing_prime |= has_transposing_prime(node, following);
             self.twins.extend(twin(node, following));
+            self.has_entropies |= shows_entropy(node, following);
             self.has_imaginary_j |= shows_imaginary_j(node, following);
             self.capital_pairs
                 .extend(following.first().and_then(|next| capital_pair(node, next)));

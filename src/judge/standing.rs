@@ -93,8 +93,11 @@ fn standing(step: &Step, settled: Vec<(Topic, u8)>) -> Standing {
         return judgement.into();
     }
     let role = step.role();
-    let is_about_chance =
-        step.expressions()[0].is_some_and(|left| is_moment(left) || left.is_probability());
+    let is_about_chance = step
+        .expressions()
+        .into_iter()
+        .flatten()
+        .any(|side| is_moment(side) || side.is_probability());
     let is_thorough = role == Role::Claim
         || (step.chain.is_display && (role == Role::Premise || is_about_chance));
     match search_as(

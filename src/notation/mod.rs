@@ -18,6 +18,7 @@ mod modulus;
 mod numeral;
 mod plain_text;
 mod print;
+mod sets;
 mod signs;
 mod tree;
 mod typst;
@@ -32,6 +33,7 @@ pub use modulus::{has_modulus, split_modulus};
 pub use numeral::{Comma, Numeral};
 pub use plain_text::{letter_text, plain_text};
 pub use print::{plain, typeset};
+pub use sets::{SetSign, set_sign};
 pub use signs::{Big, Bracket, Facing, Operator, Relation};
 pub use tree::{Kind, Node, Row, any_node, has_relation, span_of, walk};
 #[cfg(test)]

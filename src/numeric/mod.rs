@@ -7,6 +7,7 @@
 mod accelerate;
 mod coefficients;
 mod evaluate;
+mod extremum;
 mod features;
 mod form;
 mod integral;

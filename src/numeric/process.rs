@@ -80,6 +80,9 @@ impl Evaluator<'_> {
             ProcessKind::Sum | ProcessKind::Product => self.series(process, bits),
             ProcessKind::Integral => self.integral(process, bits),
             ProcessKind::Limit(approach) => self.limit(process, approach, bits),
+            ProcessKind::Extremum(extreme, sought) => {
+                self.extremum(process, (extreme, sought), bits)
+            }
             ProcessKind::At(approach) => self.value_or_limit(process, approach, bits),
         };
         self.mode = mode;

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Evaluated;
 use super::features::{Features, Turning, as_improper};
 use crate::core::{
-    Approach, Builtin, Comparator, Expr, Head, NoValue, Sort, Symbol, Unsupported, Work,
-    written_out,
+    Approach, Builtin, Comparator, Expr, Extreme, Head, NoValue, Sort, Sought, Symbol, Unsupported,
+    Work, differentiate, written_out,
 };
 use crate::rational::Rational;
 
@@ -63,7 +63,7 @@ pub(super) struct Process {
     pub binder: usize,
     pub body: Slot,
     pub ends: Vec<Slot>,
-    /// Functions of the variable at whose zeros the body is not smooth.
+    /// Functions of the variable at whose zeros the body is not smooth. For an extremum, its slope.
     pub critical: Vec<Slot>,
     /// Whether the body holds a sine or a Bessel function of the variable.
     pub oscillates: bool,
@@ -81,6 +81,7 @@ pub(super) enum ProcessKind {
     Integral,
     Limit(Approach),
     At(Approach),
+    Extremum(Extreme, Sought),
 }
 
 #[derive(Default)]
@@ -215,6 +216,7 @@ impl Program {
             Head::Product(_) => ProcessKind::Product,
             Head::Limit(_, approach) => ProcessKind::Limit(*approach),
             Head::At(_, approach) => ProcessKind::At(*approach),
+            Head::Extremum(_, extreme, sought) => ProcessKind::Extremum(*extreme, *sought),
             _ => ProcessKind::Integral,
         };
         if self.open.len() >= MOST_NESTING {
@@ -225,6 +227,13 @@ impl Program {
         let features = Features::of(body, variable);
         let (zeros, turning) = match kind {
             ProcessKind::Integral => (features.breaks(), features.turning()),
+            ProcessKind::Extremum(..) => {
+                let unknown = NoValue::Unsupported(Unsupported::ExtremumForm);
+                (
+                    vec![differentiate(body, variable).ok_or(unknown)?],
+                    Default::default(),
+                )
+            }
             _ => (Vec::new(), None),
         };
 

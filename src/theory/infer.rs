@@ -4,7 +4,7 @@
 
 use super::Theory;
 use super::matrix::Sizes;
-use crate::core::{Builtin, Expr, Head, IndexMap, Region, Shape, Symbol};
+use crate::core::{Builtin, Expr, Head, IndexMap, Region, Shape, Sought, Symbol};
 
 /// What is known of a vector or a matrix before its sizes are inferred.
 #[derive(Clone, Debug)]
@@ -161,6 +161,14 @@ impl Inference<'_> {
             (Head::Cases, branches) => self.cases(branches),
             (Head::Derivative, [body, variable, order]) => self.derivative(body, variable, order),
             (Head::Covariance, [a, b]) => self.covariance(a, b),
+            (Head::Extremum(variable, _, sought), args) => {
+                let shape = self.shape_of(variable)?;
+                let extremum = rebuilt(self.scalars(args)?);
+                Ok(match sought {
+                    Sought::Value => (extremum, Shape::scalar()),
+                    Sought::Place => (extremum, self.sizes.current(&shape)),
+                })
+            }
             (Head::Expectation | Head::Antiderivative(_), _) => self.linear(expr),
             (head, _) if head.bound_variable().is_some() => self.linear(expr),
             (_, args) => Ok((rebuilt(self.scalars(args)?), Shape::scalar())),

@@ -1,7 +1,7 @@
 //! Hands each operation that goes beyond scalars to the theory that lowers it.
 
 use super::probability::lower::Model;
-use super::{Theory, matrix};
+use super::{Theory, extremum, matrix};
 use crate::core::{Claim, Expr, Head};
 use crate::numeric::{Evaluated, Lowerer, Tensor, Theories};
 
@@ -21,9 +21,15 @@ impl Lowering {
 impl Theories for Lowering {
     fn lower(&self, lowerer: &mut Lowerer, expr: &Expr) -> Option<Evaluated<Tensor>> {
         match Theory::of(expr) {
-            Some(Theory::Matrix) => matrix::lower::lower(lowerer, expr),
+            Some(Theory::Matrix) => matrix::lower::lower(lowerer, expr)
+                .or_else(|| self.probability.lower(lowerer, expr)),
             Some(Theory::Probability) => self.probability.lower(lowerer, expr),
-            None if matches!(expr.head(), Head::Over(..) | Head::Integral(_)) => {
+            Some(Theory::Extremum) => Some(extremum::lower(lowerer, expr)),
+            None if matches!(
+                expr.head(),
+                Head::Over(..) | Head::Integral(_) | Head::Symbol(_)
+            ) =>
+            {
                 self.probability.lower(lowerer, expr)
             }
             None => None,
@@ -31,6 +37,6 @@ impl Theories for Lowering {
     }
 
     fn consequences(&self, lowerer: &mut Lowerer, condition: &Expr) -> Evaluated<Vec<Expr>> {
-        super::probability::lower::at_each_outcome(lowerer, condition)
+        self.probability.instances(lowerer, condition)
     }
 }

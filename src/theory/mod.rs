@@ -2,6 +2,7 @@
 //!
 //! A theory types its notation, proves what it can by rule, and lowers the rest to scalars.
 
+mod extremum;
 mod infer;
 mod lower;
 mod matrix;
@@ -15,15 +16,16 @@ pub use lower::Lowering;
 pub use matrix::Outline;
 pub use normalise::normaliser;
 pub use operator::{Operators, Ordering, pauli_matrix, qubit_state};
-pub use probability::covariance;
+pub use probability::{Independence, complement, conjunctions, covariance, indicator, mean_under};
 pub use space::{Chart, FieldEquations, Space, Unwritable, Writer, contracted};
 
-use crate::core::{Builtin, Expr, Head, Symbol};
+use crate::core::{Builtin, Expr, Head, Region, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theory {
     Matrix,
     Probability,
+    Extremum,
 }
 
 impl Theory {
@@ -44,9 +46,12 @@ impl Theory {
                 Some(Theory::Matrix)
             }
             Head::Matrix(_) => Some(Theory::Matrix),
-            Head::Expectation | Head::Covariance | Head::Probability(..) => {
-                Some(Theory::Probability)
-            }
+            Head::Expectation
+            | Head::Covariance
+            | Head::Probability(..)
+            | Head::Indicator
+            | Head::Over(_, Region::Support) => Some(Theory::Probability),
+            Head::Extremum(..) => Some(Theory::Extremum),
             _ => None,
         }
     }

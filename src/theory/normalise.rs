@@ -1,6 +1,6 @@
 //! Hands each question of the normal form to the theory that can answer it.
 
-use super::{Theory, matrix, probability};
+use super::{Theory, extremum, matrix, probability};
 use crate::core::{Expr, Premises};
 use crate::symbolic::{Extension, Normaliser, Polynomial, Sign};
 
@@ -25,6 +25,7 @@ impl Extension for Theories {
         match Theory::of(expr)? {
             Theory::Matrix => matrix::normalise::normal(normaliser, expr),
             Theory::Probability => probability::normalise::normal(normaliser, expr),
+            Theory::Extremum => extremum::normal(normaliser, expr),
         }
     }
 
@@ -32,7 +33,7 @@ impl Extension for Theories {
         match Theory::of(kernel) {
             Some(Theory::Matrix) => matrix::normalise::sign(normaliser, kernel),
             Some(Theory::Probability) => probability::normalise::sign(normaliser, kernel),
-            None => Sign::Unknown,
+            Some(Theory::Extremum) | None => Sign::Unknown,
         }
     }
 

@@ -1,5 +1,7 @@
 //! The operations that expressions are made of.
 
+use std::sync::Arc;
+
 use crate::core::{Builtin, Comparator, Operation, Symbol};
 use crate::rational::Rational;
 
@@ -51,12 +53,44 @@ pub enum Head {
     Expectation,
     /// The two random quantities. A claim has it written out as expectations.
     Covariance,
+    /// So many random quantities, one for a mean and two for a covariance, and then the variables and
+    /// the events that are given. A claim has it written out.
+    Conditional(usize),
+    /// A condition: 1 where it holds, and 0 elsewhere.
+    Indicator,
+    /// The formula of what a note calls by this name, such as an entropy. A claim has the formula alone.
+    Titled(Arc<str>),
+    /// Body, lower end, upper end.
+    Extremum(Symbol, Extreme, Sought),
     /// The variables of an unspecified distribution, of which the first so many are not conditions.
     Probability(Symbol, usize),
     /// The function that bounds a remainder.
     Order(Bound),
     /// `const`.
     Constant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extreme {
+    Greatest,
+    Least,
+}
+
+/// What is asked of an extremum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sought {
+    Value,
+    Place,
+}
+
+impl Extreme {
+    /// The factor that makes it a maximum.
+    pub fn sign(self) -> i8 {
+        match self {
+            Extreme::Greatest => 1,
+            Extreme::Least => -1,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +125,7 @@ impl Head {
             | Head::Integral(variable)
             | Head::Over(variable, _)
             | Head::Limit(variable, _)
+            | Head::Extremum(variable, ..)
             | Head::At(variable, _) => Some(variable),
             _ => None,
         }
@@ -120,6 +155,7 @@ impl Head {
             Head::Over(_, region) => Head::Over(symbol, *region),
             Head::Limit(_, approach) => Head::Limit(symbol, *approach),
             Head::At(_, approach) => Head::At(symbol, *approach),
+            Head::Extremum(_, extreme, sought) => Head::Extremum(symbol, *extreme, *sought),
             other => other.clone(),
         }
     }

@@ -125,10 +125,10 @@ impl Expr {
         }
     }
 
-    /// Whether it is an integral, a limit or an infinite series or product.
+    /// Whether it is an integral, a limit, an extremum or an infinite series or product.
     pub fn is_infinite_process(&self) -> bool {
         match self.head() {
-            Head::Integral(_) | Head::Over(..) | Head::Limit(..) => true,
+            Head::Integral(_) | Head::Over(..) | Head::Limit(..) | Head::Extremum(..) => true,
             Head::Sum(_) | Head::Product(_) | Head::At(..) => self.args()[1..]
                 .iter()
                 .any(|end| end.infinite_sign().is_some()),
@@ -160,7 +160,10 @@ impl Expr {
 
     /// Whether it is a function or a distribution about which nothing is known.
     pub fn is_arbitrary(&self) -> bool {
-        matches!(self.head(), Head::Apply(..) | Head::Probability(..))
+        matches!(
+            self.head(),
+            Head::Apply(..) | Head::Probability(..) | Head::Titled(_)
+        )
     }
 
     /// Whether it is the probability or the density of an unspecified distribution.

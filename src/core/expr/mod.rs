@@ -14,7 +14,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use differentiate::differentiate;
-pub use head::{Approach, Bound, Head, Region};
+pub use head::{Approach, Bound, Extreme, Head, Region, Sought};
 pub use isolate::isolate;
 pub use linear::solve_linear;
 

@@ -3,10 +3,12 @@
 //! Callers ask only about letters that no statement has declared: a convention never overrides a
 //! declaration.
 
+mod chance;
 mod physics;
 
 use std::sync::Arc;
 
+pub use chance::*;
 pub use physics::*;
 
 use crate::core::{Accent, Bound, Font, Letter, Origin, Spelling, Stem, Symbol};
@@ -25,6 +27,7 @@ pub const CONJUGATE_TRANSPOSE: Letter = Letter::plain('H');
 pub const FROBENIUS: Letter = Letter::plain('F');
 /// What a function depends on when nothing says.
 pub const USUAL_VARIABLE: Letter = Letter::plain('x');
+pub const USUAL_VECTOR: Letter = Letter::in_font('x', Font::Bold);
 /// What a dot differentiates by.
 pub const TIME: Letter = Letter::plain('t');
 
@@ -297,8 +300,8 @@ pub fn is_distribution(stem: &Stem) -> bool {
 
 /// The joint distribution that a symbol is a part of. Each `q` approximates the one `p`.
 pub fn joint_distribution(symbol: &Symbol) -> Symbol {
-    if has_glyph(symbol, "q") {
-        symbol.clone()
+    if has_glyph(symbol, "qQ") {
+        value_of_variable(symbol).unwrap_or_else(|| symbol.clone())
     } else {
         Symbol::written(Letter::plain('p'))
     }

@@ -103,6 +103,10 @@ pub(super) fn needs_brackets(word: &str) -> bool {
     )
 }
 
+pub(super) fn is_same(name: &str, other: &str) -> bool {
+    entry(name).is_some_and(|entry| entry.names.contains(&other))
+}
+
 pub(super) fn is_density(name: &str) -> bool {
     entry(name).is_some_and(|entry| entry.statements.contains(r"\mid"))
 }

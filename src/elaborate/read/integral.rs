@@ -136,6 +136,9 @@ impl Reader<'_> {
                 }
                 Range::Positive => between(Expr::integer(0), Expr::infinity(1)),
                 Range::UnitInterval => between(Expr::integer(0), Expr::integer(1)),
+                Range::Everywhere if !self.is_note() && body.any(Expr::is_probability) => {
+                    over(Region::Support)
+                }
                 Range::Everywhere => over(
                     self.whole_region(variable)
                         .ok_or_else(|| Unread::at(node.span, NotUnderstood::NoLimits))?,
@@ -151,7 +154,11 @@ impl Reader<'_> {
             Range::Everywhere
         };
         if !self.is_note() {
-            return open;
+            return if body.any(Expr::is_probability) {
+                Range::Everywhere
+            } else {
+                open
+            };
         }
         let has_density = body.any(|part| {
             matches!(

@@ -4,7 +4,7 @@ mod angles;
 mod arguments;
 mod atom;
 mod call;
-mod chance;
+pub(super) mod chance;
 mod condition;
 mod constant;
 mod derivative;

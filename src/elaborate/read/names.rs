@@ -3,8 +3,8 @@
 use super::Reader;
 use super::nodes::{bracketed_superscript, is_comma, stem};
 use crate::core::{Expr, Head, Letter, Sort, Spelling, Symbol};
-use crate::elaborate::conventions;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
+use crate::elaborate::{Chance, conventions};
 use crate::notation::{Bracket, Kind, Node, Operator, Relation, any_node, plain_text};
 
 /// More letters in a subscript spell a word, unless all of them count.
@@ -164,7 +164,8 @@ impl Reader<'_> {
         let is_family = base
             .letter()
             .is_some_and(|letter| self.usage.families.contains(&letter))
-            || self.scope.family(&symbol).is_some();
+            || self.scope.family(&symbol).is_some()
+            || self.scope.has_chance(&symbol, &Chance::Sample);
         let is_no_value = |letter: &Letter| !self.usage.values.contains(letter);
         let runs = self.has_bound_letter(script) && (is_family || letters.iter().any(is_no_value));
         if runs || letters.iter().any(counts) {

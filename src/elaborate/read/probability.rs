@@ -3,14 +3,15 @@
 use itertools::Itertools;
 
 use super::Reader;
-use super::nodes::{Rest, function_symbol, is_bar, is_comma, stem};
-use crate::core::{Expr, Head, Letter, Region, Symbol};
+use super::chance::{Law, split_at_bar};
+use super::nodes::{Rest, function_symbol, is_comma, stem};
+use crate::core::{Expr, Head, Letter, Symbol};
 use crate::elaborate::Topic;
 use crate::elaborate::conventions::{self, Moment};
-use crate::elaborate::typing::is_joint_law_known;
-use crate::elaborate::unread::{NotUnderstood, Read, Unread};
-use crate::notation::{Bracket, Kind, Node, Relation, has_relation, plain_text};
-use crate::theory::covariance;
+use crate::elaborate::typing::{is_joint_law_known, is_sampled};
+use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
+use crate::notation::{Bracket, Kind, Node, has_relation, plain_text};
+use crate::theory::{covariance, mean_under};
 
 impl Reader<'_> {
     /// `𝔼[..]`, `var[..]` and `cov[.., ..]`; `None` for any other name.
@@ -21,14 +22,20 @@ impl Reader<'_> {
             return Ok(None);
         };
         let inner = rest.first().and_then(Node::bracketed);
-        if inner.is_some_and(|row| row.iter().any(is_bar))
-            || rest.first().is_none_or(Node::is_infix)
-        {
-            // In a note it is then a function of the note's own.
+        if rest.first().is_none_or(Node::is_infix) {
+            // In a note it is then a symbol of the note's own.
             return if self.is_note() {
                 Ok(None)
             } else {
-                Err(Unread::at(node.span, NotUnderstood::ConditionalMean))
+                Err(Unread::at(node.span, Malformed::MissingOperand))
+            };
+        }
+        if let Some((own, Some(given))) = inner.map(|row| split_at_bar(row)) {
+            return match self.conditional_moment(moment, own, given, node) {
+                Ok(value) => self.closed_by(value, node, rest).map(Some),
+                // In a note it is then a function of the note's own.
+                Err(_) if self.is_note() => Ok(None),
+                Err(unread) => Err(unread),
             };
         }
         let of = |reader: &mut Self, arguments: Vec<Expr>| {
@@ -70,15 +77,8 @@ impl Reader<'_> {
 
     pub(super) fn moment_of(&mut self, moment: Moment, arguments: &[Expr], node: &Node) -> Read {
         let weight = self.weight(node, arguments)?;
-        // A formula of the note may give the distribution a density.
-        let is_sum = weight.is_none() || self.usually(true, Topic::Range);
-        let region = if is_sum {
-            Region::Support
-        } else {
-            Region::Space
-        };
         let mean = |value: Expr| match &weight {
-            Some(weight) => Ok(weighted(weight, value, region)),
+            Some(law) => Ok(law.mean(value)),
             None => self
                 .mean(value)
                 .map_err(|cause| Unread::at(node.span, cause)),
@@ -92,14 +92,14 @@ impl Reader<'_> {
                 Expr::raw(Head::Covariance, vec![a.clone(), b.clone()])
             }
             (Moment::Covariance, [a @ b] | [a, b]) => covariance(a, b, mean)?,
-            _ => {
-                return Err(Unread::at(
-                    node.span,
-                    NotUnderstood::ArgumentCount(plain_text(&[super::nodes::bare(node)]).into()),
-                ));
-            }
+            _ => return Err(miscounted(node)),
         };
-        let declarations = arguments
+        self.note_randomness(arguments);
+        Ok(value)
+    }
+
+    pub(super) fn note_randomness(&mut self, exprs: &[Expr]) {
+        let declarations = exprs
             .iter()
             .flat_map(Expr::free_symbols)
             .filter_map(|symbol| self.scope.get(&symbol));
@@ -107,15 +107,14 @@ impl Reader<'_> {
             .filter(|declaration| declaration.random.is_some())
             .flat_map(|declaration| &declaration.sources);
         self.traits.sources.extend(sources);
-        Ok(value)
     }
 
-    fn guesses_randomness(&self) -> bool {
+    pub(super) fn guesses_randomness(&self) -> bool {
         self.is_note() && !self.scope.has_random_variables
     }
 
     /// A variable with a named distribution is summed or integrated out here; the others are left to a model.
-    fn mean(&self, value: Expr) -> Result<Expr, NotUnderstood> {
+    pub(super) fn mean(&self, value: Expr) -> Result<Expr, NotUnderstood> {
         if self.guesses_randomness() {
             return Ok(value.mean());
         }
@@ -123,6 +122,13 @@ impl Reader<'_> {
             return Err(NotUnderstood::NothingRandom);
         }
         let randoms = self.random_symbols(&value);
+        self.mean_over(value, &randoms)
+    }
+
+    pub(super) fn mean_over(&self, value: Expr, randoms: &[Symbol]) -> Result<Expr, NotUnderstood> {
+        if randoms.iter().any(|symbol| is_sampled(symbol, self.scope)) {
+            return Ok(value.mean());
+        }
         let totals: Vec<&Expr> = randoms
             .iter()
             .filter_map(|symbol| self.scope.random(symbol)?.total.as_ref())
@@ -134,7 +140,7 @@ impl Reader<'_> {
                 value.mean()
             });
         }
-        if !self.can_integrate_out(&value, &randoms) {
+        if !self.can_integrate_out(&value, randoms) {
             return match value.terms() {
                 [_] => Err(NotUnderstood::JointDistribution),
                 terms => terms
@@ -148,12 +154,12 @@ impl Reader<'_> {
         } else {
             value
         };
-        Ok(totals.into_iter().fold(inner, |value, total| {
-            total.with_body(&total.args()[0] * value)
-        }))
+        Ok(totals
+            .into_iter()
+            .fold(inner, |value, total| mean_under(total, &value)))
     }
 
-    fn random_symbols(&self, expr: &Expr) -> Vec<Symbol> {
+    pub(super) fn random_symbols(&self, expr: &Expr) -> Vec<Symbol> {
         let mut symbols = expr.free_symbols();
         symbols.retain(|symbol| self.scope.random(symbol).is_some());
         symbols
@@ -185,12 +191,17 @@ impl Reader<'_> {
     }
 
     /// The distribution that the subscript of an expectation names: `q`, `q(z | x)` or `z ∼ q`.
-    fn weight(&mut self, node: &Node, arguments: &[Expr]) -> Read<Option<Expr>> {
+    fn weight(&mut self, node: &Node, arguments: &[Expr]) -> Read<Option<Law>> {
         let Some(script) = &node.subscript else {
             return Ok(None);
         };
-        if let Some(weight) = self.named_weight(script) {
-            return Ok(Some(weight));
+        let lists_random =
+            matches!(&**script, [only] if self.scope.random(&function_symbol(only)).is_some());
+        if !lists_random && let Some(law) = self.law(script, &[], arguments) {
+            let continuous = law
+                .continuous()
+                .filter(|_| !self.usually(true, Topic::Range));
+            return Ok(Some(continuous.unwrap_or(law)));
         }
         // A subscript that lists all that is random adds nothing.
         let listed: Vec<Symbol> = script
@@ -216,33 +227,6 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    fn named_weight(&mut self, script: &[Node]) -> Option<Expr> {
-        let call = match script
-            .rsplit(|node| node.relation() == Some(Relation::Distributed))
-            .next()?
-        {
-            [letter] => {
-                let arguments = self.usage.calls.get(&function_symbol(letter))?.clone();
-                vec![
-                    letter.clone(),
-                    Node::new(
-                        Kind::Group(Bracket::Round, Bracket::Round, arguments),
-                        letter.span,
-                    ),
-                ]
-            }
-            call => call.to_vec(),
-        };
-        let weight = self.expression(&call).ok()?;
-        let Head::Probability(_, events) = weight.head() else {
-            return None;
-        };
-        weight.args()[..*events]
-            .iter()
-            .all(|event| event.as_symbol().is_some())
-            .then_some(weight)
-    }
-
     /// `p(x | y)` in a note; `None` for a letter that does not usually stand for a distribution.
     pub(super) fn probability(
         &mut self,
@@ -251,13 +235,24 @@ impl Reader<'_> {
         rest: &mut Rest,
     ) -> Read<Option<Expr>> {
         let is_plain = node.primes == 0 && node.superscript.is_none();
+        let has_brackets = rest.first().and_then(Node::bracketed).is_some();
+        if is_plain && has_brackets && conventions::is_distribution(&stem(node)) {
+            self.part_of_distribution(distribution, rest)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Takes the brackets after a distribution, if they hold variables or events.
+    pub(super) fn part_of_distribution(
+        &mut self,
+        distribution: &Symbol,
+        rest: &mut Rest,
+    ) -> Read<Option<Expr>> {
         let [brackets, after @ ..] = *rest else {
             return Ok(None);
         };
-        let Some(row) = brackets
-            .bracketed()
-            .filter(|_| is_plain && conventions::is_distribution(&stem(node)))
-        else {
+        let Some(row) = brackets.bracketed() else {
             return Ok(None);
         };
         let parts: Vec<&[Node]> = row.split(Node::is_separator).collect();
@@ -265,7 +260,7 @@ impl Reader<'_> {
             .iter()
             .filter(|node| node.is_separator())
             .position(|node| !is_comma(node));
-        if bar.is_none() && !parts.iter().all(|part| is_variable_or_event(part)) {
+        if self.is_note() && bar.is_none() && !parts.iter().all(|part| is_variable_or_event(part)) {
             return Ok(None);
         }
         let Ok(arguments) = parts
@@ -299,16 +294,12 @@ fn is_variable_or_event(part: &[Node]) -> bool {
     let [first, after @ ..] = part else {
         return false;
     };
-    first.letter().is_some() && after.first().is_none_or(|next| next.relation().is_some())
+    (first.letter().is_some() && after.is_empty()) || has_relation(part)
 }
 
-/// The mean under an unspecified distribution.
-fn weighted(weight: &Expr, value: Expr, region: Region) -> Expr {
-    let Head::Probability(_, events) = weight.head() else {
-        return value;
-    };
-    let variables = weight.args()[..*events].iter().filter_map(Expr::as_symbol);
-    variables.fold(weight * value, |body, variable| {
-        Expr::raw(Head::Over(variable.clone(), region), vec![body])
-    })
+pub(super) fn miscounted(name: &Node) -> Unread {
+    Unread::at(
+        name.span,
+        NotUnderstood::ArgumentCount(plain_text(&[super::nodes::bare(name)]).into()),
+    )
 }

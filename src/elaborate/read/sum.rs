@@ -1,6 +1,7 @@
 //! Reads sums, products and limits.
 
 use super::Reader;
+use super::chance::is_outcome;
 use super::nodes::{Rest, is_sign, mentions, term_length};
 use super::range::{Range, Set};
 use crate::core::{Approach, Builtin, Expr, Head, Letter, Purpose, Region, Stem, Symbol, Trend};
@@ -38,7 +39,7 @@ impl Reader<'_> {
         let is_of_outcomes = big == Big::Sum
             && range.conditions.is_empty()
             && !is_subscript(&index, &body)
-            && body.any(|part| part.is_arbitrary() && part.args().contains(&counter))
+            && is_outcome(&index, &body)
             && (range.set.is_none() || self.is_note() || body.any(Expr::is_probability));
         for weight in range.weights.iter().cloned() {
             body = if big == Big::Sum {

@@ -67,6 +67,10 @@ impl Declarer<'_> {
 
     /// Puts one condition in force, such as `0 < x < 1`, `n ∈ ℕ` or `X ∼ 𝒩(0, 1)`.
     fn condition(&mut self, clause: &[Node]) -> Read<()> {
+        if let Some(condition) = self.read(|reader| reader.relation_of_events(clause))? {
+            self.assume(Proposition::Holds(condition));
+            return Ok(());
+        }
         for symbol in subjects(clause) {
             self.assume(Proposition::Own(symbol));
         }

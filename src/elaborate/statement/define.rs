@@ -2,10 +2,10 @@
 
 use super::Declarer;
 use crate::core::{Expr, Head, Symbol};
-use crate::elaborate::read::state::ket_label;
 use crate::elaborate::read::nodes::{
     function_symbol, is_comma, mentions, whole_script, without_superscript,
 };
+use crate::elaborate::read::state::ket_label;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{
     Definition, Proposition, Reader, Special, Topic, Usage, conventions, methods,

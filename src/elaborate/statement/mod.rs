@@ -154,7 +154,7 @@ impl<'a> Declarer<'a> {
         };
         let row = self.nodes(&before);
         let clauses: Vec<&[Node]> = row.split(clauses::parts_clauses).collect();
-        let is_subject = |clause: &[Node]| matches!(clause, [only] if only.letter().is_some() || only.word().is_some());
+        let is_subject = |clause: &[Node]| matches!(clause, [only] if only.letter().is_some() || only.word().is_some() || matches!(only.kind, Kind::Dots));
         let (conditions, subjects) = clauses.split_at(
             clauses
                 .iter()

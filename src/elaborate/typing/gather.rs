@@ -51,6 +51,13 @@ impl Gathered {
                     self.symbols.extend(conventions::bolded(symbol));
                 }
             }
+            // `p(x)` may be the distribution of a random `X`.
+            if let Head::Probability(distribution, _) = part.head() {
+                self.symbols.insert(distribution.clone());
+                for value in part.args().iter().filter_map(Expr::as_symbol) {
+                    self.symbols.extend(conventions::variable_of_value(value));
+                }
+            }
             !part.is_constant()
         });
     }

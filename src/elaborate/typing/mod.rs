@@ -12,7 +12,7 @@ mod operators;
 mod randomness;
 mod space;
 
-pub(super) use randomness::is_joint_law_known;
+pub(super) use randomness::{are_mutually_independent, is_event, is_joint_law_known, is_sampled};
 
 use self::gather::Gathered;
 use super::{
@@ -138,7 +138,7 @@ impl Typing<'_> {
     fn numbered(
         &self,
         mut sides: [Expr; 2],
-        gathered: Gathered,
+        mut gathered: Gathered,
         legend: Legend,
         is_in_limit: bool,
     ) -> Result<Typed, Untypable> {
@@ -152,7 +152,7 @@ impl Typing<'_> {
         if self.world == World::Open {
             sides = dependence::with_dependence(sides);
         }
-        let randomness = randomness::groups(self, &sides, &gathered)?;
+        let randomness = randomness::written_out(self, &mut sides, &mut gathered)?;
         let mut inferred = self.shapes(&sides, &gathered).map_err(Untypable::Shapes)?;
         // `b b† = b† b + 1` fits no vector, and is not about numbers either.
         let is_operator = |(symbol, shape): (&Symbol, &Shape)| {
@@ -171,6 +171,7 @@ impl Typing<'_> {
             scope: self.scope,
             shapes: &inferred.shapes,
             counts: &counts,
+            values: &randomness.values,
             legend,
         };
 

@@ -5,12 +5,14 @@ use crate::core::{
     Comparator, Expr, Head, IndexMap, Kind, Legend, Premises, Properties, Purpose, Shape, Sort,
     Symbol, Trend, Type, Universal,
 };
-use crate::elaborate::{Blanket, Scope, conventions};
+use crate::elaborate::{Scope, conventions};
 
 pub(super) struct Numbering<'a> {
     pub scope: &'a Scope,
     pub shapes: &'a IndexMap<Symbol, Shape>,
     pub counts: &'a Counts,
+    /// For a value of a random variable, the value that comes before it.
+    pub values: &'a IndexMap<Symbol, Symbol>,
     pub legend: Legend,
 }
 
@@ -19,7 +21,6 @@ pub(super) struct Numbering<'a> {
 enum Use {
     /// As the variable of a sequence.
     Sequence,
-    Joint,
     /// As a density of these many events, with arguments about these variables.
     Density(usize, Vec<Label>),
 }
@@ -112,10 +113,8 @@ impl Numbering<'_> {
         if let Some(known) = self.legend.typed(written) {
             return known.clone();
         }
-        if self.is_joint()
-            && let Some(variable) = conventions::unprimed(written)
-        {
-            return self.symbol(&variable).twin();
+        if let Some(variable) = self.values.get(written) {
+            return self.symbol(variable).twin();
         }
         let ty = self.type_of(written);
         self.legend.introduce(written, ty)
@@ -150,18 +149,11 @@ impl Numbering<'_> {
         is_whole && target.infinite_sign().is_some()
     }
 
-    fn is_joint(&self) -> bool {
-        self.scope.blankets.contains(&Blanket::Joint)
-    }
-
     /// Unless they are parts of one joint distribution, `p(x)` and `p(y)` are different functions.
     fn probability(&mut self, written: &Symbol, events: usize, args: &[Expr]) -> (Head, Vec<Expr>) {
         let mut args = args.to_vec();
-        let (distribution, kind) = if self.is_joint() {
-            (
-                conventions::joint_distribution(written).copy(Use::Joint),
-                Kind::JointDistribution,
-            )
+        let (distribution, kind) = if *written.kind() == Kind::JointDistribution {
+            (written.clone(), Kind::JointDistribution)
         } else {
             // The order of the variables on either side of the bar means nothing.
             args[..events].sort_by_key(label);

@@ -1,11 +1,23 @@
-//! Which symbols are random, and which of them are independent.
+//! Which symbols are random, and which of them are independent. What the back end has no model of is written out.
+
+mod events;
+mod guessed;
+mod joint;
+mod parts;
+mod samples;
+mod sums;
+
+pub(in crate::elaborate) use samples::is_sampled;
 
 use itertools::Itertools;
 
+use self::guessed::guessed_groups;
+use self::parts::Parts;
 use super::gather::Gathered;
 use super::{Typing, Untypable};
-use crate::core::{Comparator, Expr, Head, IndexSet, Symbol};
+use crate::core::{Comparator, Expr, Head, IndexMap, IndexSet, Purpose, Symbol};
 use crate::elaborate::{Blanket, Scope, World, conventions, is_moment};
+use crate::theory::{covariance, indicator};
 
 /// Independence in pairs settles the means of products of this many variables.
 const PAIR: usize = 2;
@@ -14,15 +26,131 @@ const PAIR: usize = 2;
 pub(super) struct Randomness {
     /// Independent of each other.
     pub groups: Vec<Vec<Symbol>>,
-    /// Whether two variables that are assumed independent had to share a group.
+    /// Whether the model lacks an independence or a law that may hold, so that a failure proves nothing.
     pub lacks_independence: bool,
+    /// For a value of a variable of a joint distribution: the variable, or its value before this one.
+    pub values: IndexMap<Symbol, Symbol>,
 }
 
-pub(super) fn groups(
+/// Writes the step in the terms of one model: atoms of events, sums over a joint distribution, or plain means.
+pub(super) fn written_out(
     typing: &Typing,
-    sides: &[Expr],
-    gathered: &Gathered,
+    sides: &mut [Expr; 2],
+    gathered: &mut Gathered,
 ) -> Result<Randomness, Untypable> {
+    let mut parts = Parts { sides, gathered };
+    joint::settle_ranges(&mut parts)?;
+    if !parts.has(|part| is_moment(part) || part.is_probability() || is_titled(part)) {
+        return groups(typing, parts.sides, parts.gathered);
+    }
+    let is_joint = typing.world == World::Closed
+        || typing.scope.blankets.contains(&Blanket::Joint)
+        || parts.has(is_titled);
+    // In a note, what is random and which values it takes are guesses, unless all is about plain variables.
+    let is_guessed = |part: &Expr| {
+        is_conditional(part) || (part.is_probability() && part.args().iter().any(is_event))
+    };
+    let is_doubtful = typing.world == World::Open
+        && (parts.has(is_guessed)
+            || (is_joint && parts.has(is_moment) && parts.has(Expr::is_probability)));
+    let has_blocks = parts
+        .has(|part| part.is_probability() && part.free_symbols().iter().any(conventions::is_block));
+    // As unknown functions, conditional moments fail every law that relates them.
+    let [left, right] = parts
+        .sides
+        .each_ref()
+        .map(|side| IndexSet::from_iter(side.find(is_conditional)));
+    let may_need_law = !is_joint && left != right;
+    let mut randomness = modelled(parts, typing, is_joint)?;
+    randomness.lacks_independence |= (is_doubtful && is_joint) || has_blocks || may_need_law;
+    Ok(randomness)
+}
+
+fn is_titled(expr: &Expr) -> bool {
+    matches!(expr.head(), Head::Titled(_))
+}
+
+fn modelled(mut parts: Parts, typing: &Typing, is_joint: bool) -> Result<Randomness, Untypable> {
+    parts.change(is_titled, |titled| titled.args().first().cloned())?;
+    if is_joint {
+        joint::read_events(&mut parts, typing)?;
+    } else {
+        parts.change(is_conditional, |moment| Some(as_unknown_function(&moment)))?;
+    }
+    if is_joint && sums::are_needed(&parts, typing.scope) {
+        let mut randomness = sums::write_out(&mut parts, typing)?;
+        joint::name_distributions(&mut parts, typing, &mut randomness)?;
+        return Ok(randomness);
+    }
+    parts.change(is_conditional, |moment| by_means(&moment, &given_events))?;
+    if events::write_out(&mut parts, typing.scope)? {
+        return Ok(Randomness::default());
+    }
+    samples::write_out(&mut parts, typing)?;
+    groups(typing, parts.sides, parts.gathered)
+}
+
+fn is_conditional(expr: &Expr) -> bool {
+    matches!(expr.head(), Head::Conditional(_))
+}
+
+pub(in crate::elaborate) fn is_event(expr: &Expr) -> bool {
+    matches!(expr.head(), Head::Compare(_) | Head::And | Head::Or)
+}
+
+/// A mean or a covariance, by the means of single values with what is given.
+fn by_means(moment: &Expr, mean: &dyn Fn(Expr, &[Expr]) -> Option<Expr>) -> Option<Expr> {
+    match moment.parts() {
+        (Head::Expectation | Head::Conditional(1), [value, given @ ..]) => {
+            mean(value.clone(), given)
+        }
+        (_, [a, b, given @ ..]) => covariance(a, b, |value| mean(value, given).ok_or(())).ok(),
+        _ => None,
+    }
+}
+
+/// `E[X | A] = E[X 1_A] / P(A)`.
+fn given_events(value: Expr, events: &[Expr]) -> Option<Expr> {
+    let event = indicator(Expr::raw(Head::And, events.to_vec()));
+    events
+        .iter()
+        .all(is_event)
+        .then(|| (value * &event).mean() / event.mean())
+}
+
+/// Without the laws of probability, a conditional moment is some function of its arguments.
+fn as_unknown_function(moment: &Expr) -> Expr {
+    let mut arguments = Vec::new();
+    for argument in moment.args() {
+        argument.visit(&mut |part| {
+            arguments.extend((!is_event(part)).then(|| part.clone()));
+            is_event(part)
+        });
+    }
+    let form = moment
+        .args()
+        .iter()
+        .map(|own| is_event(own).then(|| own.head()))
+        .collect_vec();
+    Expr::call(
+        &Symbol::auxiliary(Purpose::Parameter, (moment.head(), form)),
+        arguments,
+    )
+}
+
+/// Whether one statement says so of them all.
+pub(in crate::elaborate) fn are_mutually_independent(randoms: &[Symbol], scope: &Scope) -> bool {
+    let sets = randoms
+        .iter()
+        .filter_map(|symbol| scope.random(symbol))
+        .flat_map(|random| &random.independent_sets);
+    randoms.len() < PAIR
+        || sets
+            .into_iter()
+            .any(|set| randoms.iter().all(|symbol| set.contains(symbol)))
+}
+
+fn groups(typing: &Typing, sides: &[Expr], gathered: &Gathered) -> Result<Randomness, Untypable> {
     let scope = typing.scope;
     let moments: Vec<Expr> = sides
         .iter()
@@ -32,7 +160,7 @@ pub(super) fn groups(
     if typing.world == World::Open && !scope.has_random_variables {
         return Ok(Randomness {
             groups: guessed_groups(sides, scope),
-            lacks_independence: false,
+            ..Randomness::default()
         });
     }
     if !scope.has_random_variables {
@@ -71,6 +199,7 @@ pub(super) fn groups(
     Ok(Randomness {
         groups,
         lacks_independence,
+        ..Randomness::default()
     })
 }
 
@@ -96,7 +225,9 @@ fn random_symbols(gathered: &Gathered, scope: &Scope) -> Result<IndexSet<Symbol>
     let equations = gathered
         .conditions
         .iter()
-        .filter(|condition| *condition.head() == Head::Compare(Comparator::Equal));
+        .filter(|condition| *condition.head() == Head::Compare(Comparator::Equal))
+        // `E[Y | X] = aX + b` says what a mean is, and makes nothing random.
+        .filter(|condition| !condition.any(is_conditional) && !condition.any(Expr::is_probability));
     let equations: Vec<Expr> = equations.map(without_moments).collect();
     if equations
         .iter()
@@ -141,15 +272,9 @@ pub(in crate::elaborate) fn is_joint_law_known(
     randoms: &[Symbol],
     scope: &Scope,
 ) -> bool {
-    let sets = randoms
-        .iter()
-        .filter_map(|symbol| scope.random(symbol))
-        .flat_map(|random| &random.independent_sets);
     randoms.len() <= PAIR
         || entanglement(value, randoms) <= PAIR
-        || sets
-            .into_iter()
-            .any(|set| randoms.iter().all(|symbol| set.contains(symbol)))
+        || are_mutually_independent(randoms, scope)
 }
 
 /// At most this many of the variables meet in one term, once the value is multiplied out.
@@ -168,36 +293,5 @@ fn entanglement(value: &Expr, randoms: &[Symbol]) -> usize {
         }
         (Head::Call(crate::core::Builtin::Transpose), [inner]) => of(inner),
         _ => occurring,
-    })
-}
-
-/// In a note, what occurs under an expectation and never outside one is random.
-fn guessed_groups(sides: &[Expr], scope: &Scope) -> Vec<Vec<Symbol>> {
-    let outside: Vec<Expr> = sides.iter().map(without_moments).collect();
-    let is_hidden = |symbol: &Symbol| !outside.iter().any(|side| side.depends_on(symbol));
-    let mut randoms = IndexSet::default();
-    for moment in sides.iter().flat_map(|side| side.find(is_moment)) {
-        let mut own = moment.free_symbols();
-        own.retain(|symbol| !is_index_in(&moment, symbol));
-        if own.iter().any(is_hidden) {
-            own.retain(is_hidden);
-        }
-        randoms.extend(own);
-    }
-    if scope.blankets.contains(&Blanket::FixedParameters) {
-        randoms.retain(|symbol| !conventions::is_parameter(symbol));
-    }
-    if scope.blankets.contains(&Blanket::Independent) || randoms.is_empty() {
-        return randoms.into_iter().map(|symbol| vec![symbol]).collect();
-    }
-    vec![randoms.into_iter().collect()]
-}
-
-fn is_index_in(expr: &Expr, symbol: &Symbol) -> bool {
-    expr.any(|part| match part.parts() {
-        (Head::Symbol(_), indices) | (Head::Sum(_) | Head::Product(_), [_, indices @ ..]) => {
-            indices.iter().any(|index| index.depends_on(symbol))
-        }
-        _ => false,
     })
 }

@@ -6,17 +6,21 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 use super::{Feature, Rule, Trouble, excuse, form, habit, layout, lettering};
-use crate::argument::{Bond, Fact, Intent, Link, Operation, Step, is_law};
+use crate::argument::{Bond, Fact, Intent, Link, Operation, Said, Step, is_law};
 use crate::core::{Builtin, Expr, Goal, Head};
 use crate::elaborate::{Blanket, Proposition, Reading, Source, is_moment, is_term};
+use crate::flint::Ball;
 use crate::judge::search::Candidate;
-use crate::prose::Mood;
+use crate::numeric::Budget;
+use crate::prose::{Mood, Quality};
 use crate::repair::{Discrepancy, Edit, Mends, Rank, Reach};
 
 /// With more letters on one side alone, the sides are about different things.
 const MOST_STRAY_LETTERS: usize = 2;
 /// A side of fewer nodes is a few letters, which almost any edit turns into the other side.
 const LEAST_TELLING_NODES: u32 = 8;
+/// Ample to compare two indices.
+const DELTA_WORK: i64 = 2000;
 
 pub(super) struct Case<'a> {
     trouble: &'a Trouble<'a>,
@@ -192,6 +196,9 @@ impl<'a> Case<'a> {
                     assumption.proposition == Proposition::Blanket(Blanket::Joint)
                 })
             }
+            Feature::Information => {
+                form::is_law_of_information(&candidate.compared) && !is_independence_stated(step)
+            }
             Feature::SimpleRatio => Discrepancy::of(&failed.posed).ratio.is_some(),
             Feature::SameSymbols => candidate.lopsided.is_empty(),
             Feature::FewStrays => candidate.lopsided_letters() <= MOST_STRAY_LETTERS,
@@ -245,7 +252,11 @@ impl<'a> Case<'a> {
         let (step, failed) = (self.trouble.situation.step(), &self.candidate.failed);
         // Members at two free indices are independent here, even where a delta makes the indices equal.
         let has_free_delta = || {
-            failed.has(|part| *part.head() == Head::Call(Builtin::Delta))
+            let may_be_one = |delta: &Expr| {
+                let values = failed.value(delta, &Budget::new(DELTA_WORK));
+                !values.is_ok_and(|values| values.iter().all(Ball::is_zero))
+            };
+            failed.has(|part| *part.head() == Head::Call(Builtin::Delta) && may_be_one(part))
                 && !self.has(Feature::OddOneOut)
                 && !self.has(Feature::PenSlip)
         };
@@ -327,6 +338,15 @@ impl<'a> Case<'a> {
         };
         self.typo.get_or_init(find).as_ref()
     }
+}
+
+fn is_independence_stated(step: &Step) -> bool {
+    let mut remarks = step.context.derivation.remarks_at(step.chain);
+    step.chain
+        .framing
+        .general_qualities
+        .contains(&Quality::Independent)
+        || remarks.any(|remark| matches!(remark.said, Said::Quality(_, Quality::Independent)))
 }
 
 fn guesses_pattern(step: &Step) -> bool {

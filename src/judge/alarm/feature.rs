@@ -78,6 +78,8 @@ pub enum Feature {
     Law,
     /// It fails although its probabilities come from one joint distribution.
     Joint,
+    /// It has an entropy or a divergence, and each side is about the same variables of the same distributions.
+    Information,
     /// Unknown functions, derivatives or moments stand on one side alone, so a law may relate them.
     Opaque,
     /// It differentiates or integrates letters that may depend on the variable without showing it.

@@ -93,3 +93,24 @@ fn opaque_parts(side: &Expr) -> IndexSet<Expr> {
     });
     parts
 }
+
+/// Whether a side has an entropy or a divergence, and both are made of probabilities of the same variables alone.
+pub(super) fn is_law_of_information(sides: &[Expr; 2]) -> bool {
+    let variables = |side: &Expr| {
+        let probabilities = side.find(Expr::is_probability);
+        let arguments = probabilities.iter().flat_map(Expr::args).cloned();
+        arguments.collect::<IndexSet<Expr>>()
+    };
+    let is_plain = |side: &Expr| {
+        let own = variables(side);
+        !side.any(|part| matches!(part.head(), Head::Apply(..)))
+            && side
+                .free_symbols()
+                .iter()
+                .all(|symbol| own.contains(&Expr::symbol(symbol)))
+    };
+    let is_titled = |side: &Expr| side.any(|part| matches!(part.head(), Head::Titled(_)));
+    sides.iter().any(is_titled)
+        && sides.iter().all(is_plain)
+        && variables(&sides[0]) == variables(&sides[1])
+}

@@ -73,6 +73,7 @@ pub(super) static POLICY: &[Rule] = &[
     rule("odd-line", Broken, &[OddOneOut, SameSymbols, Long],
         &[Linked, ChainOfNames, Moments, Incomplete, Hindered, Rival, Strange, WeakFact, HiddenLaw]),
     rule("odd-probability", Suspect, &[OddOneOut, Joint], &[Facts, Incomplete]),
+    rule("information", Suspect, &[Row, Display, Information, NeighbourHolds], &[Facts, Restricted]),
     rule("pen-slip", Broken, &[Row, Display, PenSlip, Long], &[Solved, Quoted, Rival, Strange, WeakFact, HiddenLaw]),
     rule("typo", Broken, &[Display, Typo, Long, SameSymbols],
         &[Linked, Arrow, Solved, Posed, Renaming, NamesFunction, ArbitraryConstant, Proportional, MayBeMisread, WeakFact, HiddenLaw]),

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::state::{State, Term};
-use crate::argument::{Equation, Fact, Step};
-use crate::core::{Expr, Head};
+use crate::argument::{Equation, Fact, Step, as_member, memberships};
+use crate::core::{Behaviour, Builtin, Expr, Head, Purpose, Symbol};
 use crate::elaborate::{Source, conventions, is_term};
 
 /// How many terms of each kind are looked up, and how many of them are replaced singly.
@@ -27,6 +27,8 @@ pub(super) fn successors(step: &Step, state: &State) -> Vec<State> {
     let chooser = Chooser { step, state };
     let mut next = chooser.for_lopsided_terms();
     next.extend(chooser.for_shared_terms());
+    next.extend(chooser.for_labels());
+    next.extend(state.after(chooser.length().as_slice(), 0));
     next.extend(state.after(&chooser.numbers(), LOPSIDED_COST));
     next.extend(state.after(&chooser.bold_faces(), 0));
     next.extend(state.after(&chooser.sample_means(), MEAN_COST));
@@ -148,6 +150,39 @@ impl Chooser<'_> {
         ranked.filter_map(|(rank, fact)| self.state.after(&[fact], SHARED_COST + rank))
     }
 
+    /// A label without a formula may be a member of a family that has one.
+    fn for_labels(&self) -> Vec<State> {
+        let family = |term: &Term| Some(as_member(&term.instance)?.head().clone());
+        let families = self.state.lopsided.iter().filter_map(family).collect_vec();
+        let labels = self
+            .state
+            .terms()
+            .filter(|term| family(term).is_some_and(|own| families.contains(&own)))
+            .take(MOST_LOOKUPS);
+        let undefined = labels.filter(|term| self.about(term).iter().all(|fact| fact.is_solved));
+        let members = undefined.filter_map(|term| {
+            Some(Term {
+                instance: as_member(&term.instance)?,
+                ..term.clone()
+            })
+        });
+        let definitions = members
+            .filter_map(|member| self.about(&member).into_iter().find(|fact| !fact.is_solved));
+        let state = |definition: Fact| {
+            let facts = [
+                memberships(&self.state.sides),
+                vec![definition.clone()],
+                memberships(&[definition.value().clone()]),
+            ];
+            self.state.after(&facts.concat(), MEAN_COST)
+        };
+        definitions
+            .unique_by(|fact| fact.head().clone())
+            .take(MOST_REPLACED)
+            .filter_map(state)
+            .collect()
+    }
+
     /// The latest numbers for all letters at once. Those on both sides keep their letter, unless the step gives a number.
     fn numbers(&self) -> Vec<Fact> {
         let number = |term: &Term| {
@@ -167,6 +202,25 @@ impl Chooser<'_> {
         } else {
             Vec::new()
         }
+    }
+
+    /// A sum without bounds is as long as one over the same index that has them.
+    fn length(&self) -> Option<Fact> {
+        let unnamed = Expr::symbol(&Symbol::auxiliary(Purpose::Length, ()));
+        let sides = self.state.sides.iter();
+        let sums = sides.flat_map(|side| side.find(|part| matches!(part.head(), Head::Sum(_))));
+        let (open, bounded): (Vec<Expr>, Vec<Expr>) =
+            sums.partition(|sum| sum.args()[2] == unnamed);
+        let is_alike = |sum: &&Expr| {
+            sum.args()[1].is_one()
+                && sum.args()[2].as_symbol().is_some()
+                && open.iter().any(|own| own.head() == sum.head())
+        };
+        let last = &bounded.iter().find(is_alike)?.args()[2];
+        Some(Fact {
+            is_remote: true,
+            ..Fact::new(&unnamed, last, Source::Convention)
+        })
     }
 
     /// People drop the bold face.
@@ -202,7 +256,16 @@ impl Chooser<'_> {
                 return None;
             };
             let member = Expr::raw(Head::Symbol(family.clone()), vec![Expr::symbol(index)]);
-            (first.is_one() && body.contains(&member)).then(|| sum.with_body(member) / last)
+            // The mean of angles is a direction.
+            let is_angle = body.any(|part| {
+                matches!(part.head(), Head::Call(own) if own.behaviour() == Some(Behaviour::Wave))
+                    && part.contains(&member)
+            });
+            let total = |wave: Builtin| sum.with_body(member.then(wave));
+            (first.is_one() && body.contains(&member)).then(|| match is_angle {
+                true => (total(Builtin::Sin) / total(Builtin::Cos)).then(Builtin::Atan),
+                false => sum.with_body(member.clone()) / last,
+            })
         };
         let nearby = self
             .step
@@ -218,7 +281,11 @@ impl Chooser<'_> {
         let mean = sides
             .flat_map(|side| side.find(|part| matches!(part.head(), Head::Sum(_))))
             .find_map(mean_over)?;
-        Some(Fact::new(term, &mean, Source::Convention))
+        // The arctangent is the direction only up to a half turn, so it may confirm a step but not refute one.
+        Some(Fact {
+            is_remote: *mean.head() == Head::Call(Builtin::Atan),
+            ..Fact::new(term, &mean, Source::Convention)
+        })
     }
 
     /// An earlier result may stand whole in this step.

@@ -44,7 +44,7 @@ pub(super) fn variations(
             .map(|domain| base.within(domain)),
     );
     let is_joint =
-        state.has(Expr::is_probability) && !state.has(|part| *part.head() == Head::Derivative);
+        state.has(obeys_laws_of_probability) && !state.has(|part| *part.head() == Head::Derivative);
     let base = if is_joint {
         base.guessing(Proposition::Blanket(Blanket::Joint))
     } else {
@@ -92,7 +92,10 @@ fn blankets(
             || state.terms().next().is_some());
     let guessed_if = |is_relevant: bool| is_relevant.then_some(Source::Guessed);
     let sources = [
-        (Blanket::Joint, guessed_if(state.has(Expr::is_probability))),
+        (
+            Blanket::Joint,
+            guessed_if(state.has(obeys_laws_of_probability)),
+        ),
         (
             Blanket::FixedParameters,
             guessed_if(has_moment && guesses::may_have_fixed_parameters(step, state)),
@@ -120,6 +123,10 @@ fn blankets(
     sources
         .into_iter()
         .filter_map(|(blanket, source)| Some(Proposition::Blanket(blanket).by(source?)))
+}
+
+fn obeys_laws_of_probability(part: &Expr) -> bool {
+    part.is_probability() || matches!(part.head(), Head::Conditional(_))
 }
 
 /// The domains in which the step could fare otherwise than among positive values.

@@ -110,9 +110,15 @@ fn stacked(mut parts: Pairs, whole: Span) -> Vec<Node> {
 
 /// A mark over or under something may qualify an equals sign, give an operator its range or be an accent. Others
 /// only comment.
-pub fn marked(base: Vec<Node>, mark: Option<Row>, whole: Span) -> Vec<Node> {
-    let [only] = base.as_slice() else {
-        return base;
+pub fn marked(mut base: Vec<Node>, mark: Option<Row>, whole: Span) -> Vec<Node> {
+    let only = match base.as_mut_slice() {
+        [only] => only,
+        // The range of `arg max` is that of its last word.
+        [first, last] if first.word().is_some() && last.word().is_some() => {
+            last.subscript = mark;
+            return base;
+        }
+        _ => return base,
     };
     match (&only.kind, mark.as_deref().and_then(marked_equality)) {
         (Kind::Relation(Relation::Equal), Some(relation)) => {

@@ -12,7 +12,8 @@ pub use typeset::typeset;
 
 use super::Relation;
 use crate::core::{
-    Approach, Bound, Builtin, Comparator, Expr, Head, Letter, Region, Spelling, Symbol,
+    Approach, Bound, Builtin, Comparator, Expr, Extreme, Head, Letter, Region, Sought, Spelling,
+    Stem, Symbol,
 };
 use crate::rational::Rational;
 
@@ -251,6 +252,16 @@ impl Printer<'_> {
             (Head::Limit(variable, approach), [_, target]) => {
                 (self.limit(variable, *approach, target), None)
             }
+            (Head::Extremum(variable, extreme, sought), _) => {
+                let name = match (extreme, sought) {
+                    (Extreme::Greatest, Sought::Value) => "max",
+                    (Extreme::Least, Sought::Value) => "min",
+                    (Extreme::Greatest, Sought::Place) => "argmax",
+                    (Extreme::Least, Sought::Place) => "argmin",
+                };
+                let under = self.0.subscript(&self.symbol(variable));
+                (self.0.function(name) + &under, None)
+            }
             (Head::Derivative, [_, variable, order]) => {
                 let order = if order.is_one() {
                     String::new()
@@ -328,14 +339,16 @@ impl Printer<'_> {
             }
             (Head::Covariance, args) => self.called(self.0.function("cov"), args),
             (Head::Probability(density, events), args) => {
-                let parts = <[&[Expr]; 2]>::from(args.split_at(*events));
-                let lists = parts
-                    .iter()
-                    .filter(|part| !part.is_empty())
-                    .map(|part| self.list(part, ", "))
-                    .join(self.0.mark(Mark::Given));
-                format!("{}({lists})", self.symbol(density))
+                format!("{}({})", self.symbol(density), self.given(args, *events))
             }
+            (Head::Conditional(1), args) => {
+                format!("{}[{}]", self.mark(Mark::Mean), self.given(args, 1))
+            }
+            (Head::Conditional(count), args) => {
+                format!("{}({})", self.0.function("cov"), self.given(args, *count))
+            }
+            (Head::Indicator, args) => self.called(self.bold('1'), args),
+            (Head::Titled(title), _) => self.symbol(&Symbol::written(Stem::Phrase(title.clone()))),
             (Head::Order(bound), args) => {
                 let glyph = match bound {
                     Bound::BigO => 'O',
@@ -347,6 +360,16 @@ impl Printer<'_> {
             }
             _ => self.mark(Mark::Ellipsis),
         }
+    }
+
+    /// The first so many arguments, and the others after a bar.
+    fn given(self, args: &[Expr], count: usize) -> String {
+        let parts = <[&[Expr]; 2]>::from(args.split_at(count));
+        parts
+            .iter()
+            .filter(|part| !part.is_empty())
+            .map(|part| self.list(part, ", "))
+            .join(self.0.mark(Mark::Given))
     }
 
     fn grid(self, enclosure: Enclosure, rows: impl Iterator<Item = Vec<Expr>>) -> String {

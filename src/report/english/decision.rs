@@ -123,6 +123,7 @@ fn unsettled(why: Unsettled) -> &'static str {
             "a wave or a jump goes on to the limit, so no values near it settle it"
         }
         Unsettled::Integral => "an integral did not converge numerically",
+        Unsettled::Extremum => "no single greatest or least value was found",
         Unsettled::SeriesOrLimit => "a series or limit did not converge numerically",
     }
 }
@@ -147,6 +148,9 @@ fn unsupported(why: Unsupported) -> &'static str {
         }
         Unsupported::PrimeOnFunctionOfVector => {
             "a prime on a function of a vector is not understood"
+        }
+        Unsupported::ExtremumForm => {
+            "an extremum is found only of a quadratic, or of a known function of one number"
         }
         Unsupported::Event => "a probability of an event is not modelled",
         Unsupported::LargeJointDistribution => {

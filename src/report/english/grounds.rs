@@ -1,5 +1,6 @@
 //! What a verdict on a note takes for granted.
 
+use crate::notation::plain;
 use itertools::Itertools;
 
 use super::{Formulas, name};
@@ -19,7 +20,15 @@ pub fn sentences(grounds: &Grounds, formulas: Formulas) -> Vec<String> {
         sentences.push("the words stand for the end of the chain before".to_owned());
     }
     sentences.extend(hypothesis.link().map(|own| link(own, formulas)));
-    sentences.extend(hypothesis.facts.iter().map(|own| fact(own, formulas)));
+    // A label that is taken for an index looks the same afterwards.
+    let is_visible = |own: &&Fact| plain(own.head()) != plain(own.value());
+    sentences.extend(
+        hypothesis
+            .facts
+            .iter()
+            .filter(is_visible)
+            .map(|own| fact(own, formulas)),
+    );
     sentences.extend(reading(&hypothesis.reading));
     sentences.extend(
         hypothesis
@@ -182,6 +191,7 @@ fn answer(topic: &Topic, number: u8) -> String {
         (Topic::Range, _) => "an integral without limits runs from 0 to 1".into(),
         (Topic::Sinc, _) => "`sinc x` is sin πx / πx".into(),
         (Topic::Convolution, _) => "a convolution runs from 0 to its argument".into(),
+        (Topic::Averaging, _) => "a mean runs over the less usual of its distributions".into(),
         (Topic::Percent, _) => "`%` is a unit, not a factor".into(),
         (Topic::DegreeSign, _) => "`°` is a unit, not a factor".into(),
         (Topic::Degrees, _) => "angles are in degrees".into(),

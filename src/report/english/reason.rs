@@ -51,7 +51,7 @@ Reason::AgainstOldRemark => "it holds only under an assumption that an earlier c
 fn caveat(caveat: &Caveat, notation: &dyn Notation) -> String {
     match caveat {
         Caveat::IncompleteScope => "it fails as written, but a statement in force could not be read: mend that first".into(),
-        Caveat::PartialIndependence => "it may rest on independence that cannot be modelled: name all independent variables in one `assume`".into(),
+        Caveat::PartialIndependence => "it may rest on independence, or on a law of probability, that cannot be modelled: name all independent variables in one `assume`".into(),
         Caveat::Doubt(doubt) => super::foreign::doubt(*doubt).into(),
         Caveat::MayHaveUnits => "it fails as written, but may have units that are not understood".into(),
         Caveat::UncertainSide => "it fails as written, but what stands beside it may restrict it or belong to it: put conditions in an `assume`".into(),

@@ -88,6 +88,7 @@ fn clause(feature: Feature) -> Option<&'static str> {
         Feature::Moments => "it is about expectations",
         Feature::HoldsInPart => "it is true only in special cases",
         Feature::Joint => "the laws of probability do not give it",
+        Feature::Information => "the definitions of entropy and divergence do not give it",
         Feature::SimpleRatio => "it is off by a simple factor",
         Feature::Crowded => "several steps nearby fail, and none holds",
         Feature::Digits => "it is written in digits alone",

@@ -313,11 +313,11 @@ impl Normaliser<'_> {
     }
 }
 
-/// A joint distribution tells its variables apart by their names, and each has its own support.
+/// A joint distribution tells its variables apart by their names.
 fn must_keep_name(binder: &Expr, variable: &Symbol) -> bool {
     let names_it = |part: &Expr| {
         matches!(part.head(), Head::Probability(joint, _) if *joint.kind() == Kind::JointDistribution)
             && part.depends_on(variable)
     };
-    matches!(binder.head(), Head::Over(_, Region::Support)) || binder.args()[0].any(names_it)
+    binder.args()[0].any(names_it)
 }

@@ -2,48 +2,27 @@
 //!
 //! Their outcomes and weights are symbols, so that each point chooses another distribution.
 
-use std::ops::RangeInclusive;
-
-use crate::core::{
-    Claim, Expr, Head, IndexSet, Kind, NoValue, Origin, Region, Symbol, Unsupported, Work,
-};
+use super::joint::{FEWEST_STATES, Joint, is_joint, original, state_of};
+use super::outcomes::{Outcomes, only_if};
+use crate::core::{Claim, Expr, Head, NoValue, Region, Symbol, Unsupported};
 use crate::numeric::{Evaluated, Lowerer, Tensor};
 
-/// The outcomes of a group of random variables: enough that no identity of low moments holds by accident.
-const OUTCOMES: RangeInclusive<i64> = 1..=4;
-/// The number of values of a variable of an unspecified distribution.
-const STATES: i64 = 2;
-/// The table of a joint distribution doubles with each variable.
-const MOST_JOINT_VARIABLES: usize = 6;
-/// The work of reading one cell of that table.
-const CELL_WORK: i64 = 10;
-
 pub(in crate::theory) struct Model {
-    /// The variables of the joint distribution.
-    joint: IndexSet<Expr>,
+    outcomes: Outcomes,
+    joint: Joint,
     /// Whether something unspecified is integrated over part of its range, which no finite sum can be compared with.
     has_partial_integral: bool,
 }
 
 impl Model {
     pub(in crate::theory) fn of(claim: &Claim) -> Model {
-        let mut joint = IndexSet::default();
-        if claim.premises.symbols.iter().any(is_joint) {
-            let universal = claim.premises.universal.iter().map(|own| &own.condition);
-            let exprs = claim.sides.iter().chain(&claim.premises.conditions);
-            let is_from_joint = |part: &Expr| part.head().symbol().is_some_and(is_joint);
-            for probability in exprs
-                .chain(universal)
-                .flat_map(|own| own.find(is_from_joint))
-            {
-                joint.extend(probability.args().iter().filter_map(variable_of));
-            }
-        }
+        let joint = Joint::of(claim);
         let is_partial = |part: &Expr| matches!(part.head(), Head::Integral(variable) if is_of_arbitrary(part, variable) && !is_marginal(part, variable));
         Model {
             has_partial_integral: joint.is_empty()
                 && claim.sides.iter().any(|side| side.any(is_partial)),
             joint,
+            outcomes: Outcomes::of(claim),
         }
     }
 
@@ -53,138 +32,65 @@ impl Model {
         expr: &Expr,
     ) -> Option<Evaluated<Tensor>> {
         Some(match expr.parts() {
-            (Head::Expectation, [body]) => mean(lowerer, &groups_in(lowerer, body), body),
+            (Head::Symbol(value), []) => return self.value(lowerer, value),
+            (Head::Expectation, [body]) => self.outcomes.mean(lowerer, body),
+            (Head::Indicator, [event]) => lowerer
+                .scalar(event)
+                .map(|event| Tensor::scalar(only_if(&[event], &Expr::integer(1)))),
             (Head::Probability(distribution, events), args) if is_joint(distribution) => self
-                .conditional(lowerer, distribution, args, *events)
+                .joint
+                .probability(lowerer, distribution, args, *events)
                 .map(Tensor::scalar),
             (Head::Probability(density, _), args) => lowerer
                 .scalar_arguments(args)
                 .map(|arguments| Tensor::scalar(lowerer.positive_model(density, &arguments))),
             (Head::Over(variable, _) | Head::Integral(variable), [body, ..])
-                if lowerer.premises.processes_exist
-                    && !self.has_partial_integral
-                    && is_marginal(expr, variable) =>
+                if self.is_finite_sum(lowerer, expr, variable) =>
             {
-                sum_over_states(lowerer, variable, body)
+                let states = self.joint.states_of(variable).unwrap_or(FEWEST_STATES);
+                sum_over_states(lowerer, variable, states, body)
             }
             _ => return None,
         })
     }
 
-    /// The probability of the first so many arguments, given the others.
-    fn conditional(
+    /// The conditions on scalars that a premise about random variables stands for.
+    pub(in crate::theory) fn instances(
         &self,
-        lowerer: &Lowerer,
-        distribution: &Symbol,
-        args: &[Expr],
-        events: usize,
-    ) -> Evaluated<Expr> {
-        let states = args.iter().map(|arg| self.state(lowerer, arg));
-        let states = states.collect::<Option<Vec<_>>>();
-        let states = states.ok_or(NoValue::Unsupported(Unsupported::Event))?;
-        if self.joint.len() > MOST_JOINT_VARIABLES {
-            return Err(NoValue::Unsupported(Unsupported::LargeJointDistribution));
+        lowerer: &mut Lowerer,
+        condition: &Expr,
+    ) -> Evaluated<Vec<Expr>> {
+        if self.joint.is_empty() {
+            self.outcomes.instances(lowerer, condition)
+        } else {
+            self.joint.instances(lowerer, condition)
         }
-        let cells = STATES.pow(self.joint.len() as u32);
-        let budget = lowerer.budget;
-        budget.spend(cells * CELL_WORK, Work::DistributionModels)?;
-        let mass = |fixed: &[(u32, i64)]| {
-            let fits = |cell: &i64| {
-                let digit = |position: u32| cell / STATES.pow(position) % STATES;
-                fixed
-                    .iter()
-                    .all(|(position, state)| digit(*position) == *state)
-            };
-            let weight = |cell: i64| Expr::symbol(&distribution.weight(cell));
-            Expr::sum((0..cells).filter(fits).map(weight))
-        };
-        Ok(mass(&states) / mass(&states[events..]))
     }
 
-    /// The position of an argument's variable in the joint distribution, and the state that it is in.
-    fn state(&self, lowerer: &Lowerer, argument: &Expr) -> Option<(u32, i64)> {
-        let position = self.joint.get_index_of(&variable_of(argument)?)?;
-        let symbol = argument.head().symbol()?;
-        let is_twin = matches!(symbol.origin(), Origin::Twin(_));
-        let state = lowerer.outcome_of(symbol).unwrap_or(is_twin.into());
-        Some((position as u32, state))
-    }
-}
-
-/// A condition on random variables binds every outcome that they can have together.
-pub(in crate::theory) fn at_each_outcome(
-    lowerer: &mut Lowerer,
-    condition: &Expr,
-) -> Evaluated<Vec<Expr>> {
-    if lowerer.premises.random_groups.is_empty() {
-        return Ok(Vec::new());
-    }
-    let outside_means = condition
-        .rewrite(&mut |part| (*part.head() == Head::Expectation).then(|| Expr::integer(1)));
-    let groups = groups_in(lowerer, &outside_means);
-    let mut instances = Vec::new();
-    if !groups.is_empty() {
-        gather_instances(lowerer, &groups, condition, &mut instances)?;
-    }
-    Ok(instances)
-}
-
-fn gather_instances(
-    lowerer: &mut Lowerer,
-    groups: &[&[Symbol]],
-    condition: &Expr,
-    instances: &mut Vec<Expr>,
-) -> Evaluated<()> {
-    let Some((group, others)) = groups.split_first() else {
-        instances.push(lowerer.scalar(condition)?);
-        return Ok(());
-    };
-    for outcome in OUTCOMES {
-        lowerer.at_outcome(group, outcome, |lowerer| {
-            gather_instances(lowerer, others, condition, instances)
-        })?;
-    }
-    Ok(())
-}
-
-/// The independent groups of random variables that occur.
-fn groups_in<'a>(lowerer: &Lowerer<'a>, expr: &Expr) -> Vec<&'a [Symbol]> {
-    let groups = lowerer.premises.random_groups.iter().map(Vec::as_slice);
-    groups
-        .filter(|group| group.iter().any(|variable| expr.depends_on(variable)))
-        .collect()
-}
-
-/// The weighted mean over the outcomes of each group.
-fn mean(lowerer: &mut Lowerer, groups: &[&[Symbol]], body: &Expr) -> Evaluated<Tensor> {
-    let Some((group, others)) = groups.split_first() else {
-        return lowerer.lower(body);
-    };
-    let mut weights = Vec::new();
-    let mut terms = Vec::new();
-    for outcome in OUTCOMES {
-        let weight = Expr::symbol(&group[0].weight(outcome));
-        let value = lowerer.at_outcome(group, outcome, |lowerer| mean(lowerer, others, body))?;
-        terms.push(value.scaled(&weight));
-        weights.push(weight);
-    }
-    Ok(Tensor::zip(&terms, Expr::sum)?.scaled(&Expr::sum(weights).powi(-1)))
-}
-
-fn is_joint(symbol: &Symbol) -> bool {
-    *symbol.kind() == Kind::JointDistribution
-}
-
-/// The random variable that an argument of a probability is a value of. A twin is another value.
-fn variable_of(argument: &Expr) -> Option<Expr> {
-    let (Head::Symbol(symbol), indices) = argument.parts() else {
-        return None;
-    };
-    match symbol.origin() {
-        Origin::Twin(variable) => {
-            variable_of(&Expr::raw(Head::Symbol(variable.clone()), indices.to_vec()))
+    /// The value of a symbol that has none of its own: a twin has that of its variable in another state.
+    fn value(&self, lowerer: &mut Lowerer, symbol: &Symbol) -> Option<Evaluated<Tensor>> {
+        if self.joint.is_empty() {
+            let pin = self.outcomes.pinned(lowerer, symbol)?;
+            return Some(lowerer.lower(pin));
         }
-        _ => Some(argument.clone()),
+        let variable = original(symbol);
+        if variable == symbol || self.joint.states_of(symbol).is_none() {
+            return None;
+        }
+        let (state, value) = (state_of(lowerer, symbol), Expr::symbol(variable));
+        Some(
+            lowerer.at_outcome(std::slice::from_ref(variable), state, |lowerer| {
+                lowerer.lower(&value)
+            }),
+        )
+    }
+
+    fn is_finite_sum(&self, lowerer: &Lowerer, integral: &Expr, variable: &Symbol) -> bool {
+        let is_over_outcomes = matches!(integral.head(), Head::Over(_, Region::Support))
+            && integral.any(Expr::is_probability);
+        (lowerer.premises.processes_exist || is_over_outcomes)
+            && !self.has_partial_integral
+            && is_marginal(integral, variable)
     }
 }
 
@@ -205,14 +111,19 @@ fn is_of_arbitrary(integral: &Expr, variable: &Symbol) -> bool {
 }
 
 /// A finite sum obeys every law of a marginal but integration by parts.
-fn sum_over_states(lowerer: &mut Lowerer, variable: &Symbol, body: &Expr) -> Evaluated<Tensor> {
+fn sum_over_states(
+    lowerer: &mut Lowerer,
+    variable: &Symbol,
+    states: i64,
+    body: &Expr,
+) -> Evaluated<Tensor> {
     let is_slope =
         |part: &Expr| *part.head() == Head::Derivative && part.args()[1].depends_on(variable);
     if body.any(is_slope) {
         return Err(NoValue::Unsupported(Unsupported::IntegralOfArbitrary));
     }
     let variables = std::slice::from_ref(variable);
-    let terms = (0..STATES).map(|state| {
+    let terms = (0..states).map(|state| {
         lowerer.with_bound(variable, |lowerer| {
             lowerer.at_outcome(variables, state, |lowerer| lowerer.lower(body))
         })

@@ -3,16 +3,21 @@
 //! The groups of random variables are mutually independent, and a premise about a random variable
 //! holds at every outcome. An expectation that is written is taken to exist.
 
-use crate::core::{Expr, Head, Kind, Symbol};
+use std::cmp::Ordering;
+
+use super::joint::is_joint;
+use super::{complement, indicator, marginal};
+use crate::core::{Comparator, Expr, Head, Symbol};
 use crate::rational::Rational;
 use crate::symbolic::{Monomial, Normaliser, Polynomial, Power, Sign};
 
 pub fn normal(normaliser: &mut Normaliser, expr: &Expr) -> Option<Polynomial> {
     match expr.parts() {
         (Head::Expectation, [body]) => expectation(normaliser, body),
-        // A joint distribution tells its variables apart by their names, so those must stay.
-        (Head::Probability(joint, _), _) if *joint.kind() == Kind::JointDistribution => {
-            Some(Polynomial::kernel(expr.clone()))
+        (Head::Indicator, [event]) => indicated(normaliser, event),
+        (Head::Over(variable, _), [body]) => marginal::sum(normaliser, variable, body),
+        (Head::Probability(joint, events), args) if is_joint(joint) => {
+            marginal::probability(normaliser, joint, args, *events)
         }
         (Head::Probability(..), _) => {
             let kernel = normaliser.with_normal_arguments(expr);
@@ -24,10 +29,83 @@ pub fn normal(normaliser: &mut Normaliser, expr: &Expr) -> Option<Polynomial> {
 
 pub fn sign(normaliser: &mut Normaliser, kernel: &Expr) -> Sign {
     match kernel.parts() {
-        (Head::Expectation, [body]) => normaliser.sign_of(body),
+        (Head::Expectation | Head::Over(..), [body]) => normaliser.sign_of(body),
+        (Head::Indicator, _) => Sign::NotNegative,
         (Head::Probability(..), _) => Sign::Positive,
         _ => Sign::Unknown,
     }
+}
+
+/// An indicator as a polynomial in those of `d < 0` and `d = 0`, with one sign for each `d`.
+fn indicated(normaliser: &mut Normaliser, event: &Expr) -> Option<Polynomial> {
+    let (comparator, [a, b]) = (match event.parts() {
+        (Head::And, parts) => {
+            return normaliser.normal(&Expr::product(parts.iter().cloned().map(indicator)));
+        }
+        (Head::Or, _) => {
+            return normaliser.normal(&(Expr::integer(1) - indicator(complement(event))));
+        }
+        (Head::Compare(comparator), sides) => (*comparator, sides),
+        _ => return None,
+    }) else {
+        return None;
+    };
+    if event.any(|part| part.head().symbol().is_some_and(Symbol::is_matrix)) {
+        return None;
+    }
+    let (difference, opposite) = (
+        normaliser.expanded(&(a - b))?,
+        normaliser.expanded(&(b - a))?,
+    );
+    let (difference, opposite, comparator) = if difference <= opposite {
+        (difference, opposite, comparator)
+    } else {
+        (opposite, difference, comparator.reversed())
+    };
+    let kernel =
+        |own: Comparator| Polynomial::kernel(indicator(difference.compare(own, &Expr::integer(0))));
+    let (is_above, is_below) = (
+        normaliser.sign_of(&difference),
+        normaliser.sign_of(&opposite),
+    );
+    let equal = match is_above.max(is_below) {
+        Sign::Positive => Polynomial::zero(),
+        _ if difference.is_zero() => Polynomial::one(),
+        _ => kernel(Comparator::Equal),
+    };
+    let less = match (is_above, is_below) {
+        (Sign::Unknown, Sign::Unknown) => kernel(Comparator::Less),
+        (Sign::Unknown, _) => Polynomial::one().minus(&equal),
+        _ => Polynomial::zero(),
+    };
+    let greater = Polynomial::one().minus(&less).minus(&equal);
+    let cases = [
+        (Ordering::Less, less),
+        (Ordering::Equal, equal),
+        (Ordering::Greater, greater),
+    ];
+    let admitted = cases
+        .into_iter()
+        .filter(|(order, _)| comparator.admits(*order));
+    Some(Polynomial::sum(admitted.map(|(_, share)| share)))
+}
+
+/// An indicator is its own square, and `d < 0` excludes `d = 0`. `None` stands for zero.
+fn with_plain_indicators(term: &Monomial) -> Option<Monomial> {
+    let mut term = term.clone();
+    let mut compared = Vec::new();
+    for Power { base, exponent } in &mut term.powers {
+        if let (Head::Indicator, [event]) = base.parts()
+            && exponent.as_integer().is_some_and(|count| count > 0)
+        {
+            if compared.contains(&event.args()) {
+                return None;
+            }
+            compared.push(event.args());
+            *exponent = Expr::integer(1);
+        }
+    }
+    Some(term)
 }
 
 /// `E[a X + Y] = a E[X] + E[Y]`.
@@ -74,7 +152,11 @@ fn mean_of(normaliser: &mut Normaliser, term: &Monomial) -> Option<Polynomial> {
     if let Some(sum) = with_sum_outside(normaliser, term) {
         return normaliser.normal(&sum);
     }
-    Some(normaliser.kernel(term.to_expr(&Rational::ONE).mean()))
+    Some(
+        with_plain_indicators(term).map_or_else(Polynomial::zero, |term| {
+            normaliser.kernel(term.to_expr(&Rational::ONE).mean())
+        }),
+    )
 }
 
 /// `E[Y ∑ Xₖ] = ∑ E[Y Xₖ]` over a finite range that is not random.
