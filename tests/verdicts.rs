@@ -176,7 +176,7 @@ fn notes_are_weighed() {
 }
 
 #[test]
-fn foreign_notation_is_neither_passed_nor_flagged() {
+fn a_failure_in_guessed_notation_is_neither_passed_nor_flagged() {
     let examples = examples("tests/foreign");
     for Example { name, report, .. } in &examples {
         let is_open = |step: &Step| matches!(step.verdict, Verdict::Unchecked | Verdict::Given);

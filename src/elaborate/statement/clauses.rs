@@ -5,7 +5,7 @@ use crate::core::{Expr, Head, Properties, Symbol, Trend};
 use crate::elaborate::read::nodes::is_relation;
 use crate::elaborate::unread::{Malformed, NotUnderstood, Read, Unread};
 use crate::elaborate::{Proposition, Reader, conventions, prelude};
-use crate::notation::{Kind, Node, Relation, any_node, has_relation, span_of};
+use crate::notation::{Bracket, Kind, Node, Relation, any_node, has_relation, span_of};
 
 pub(super) fn parts_clauses(node: &Node) -> bool {
     matches!(node.kind, Kind::Comma | Kind::And | Kind::Semicolon)
@@ -172,7 +172,11 @@ fn subjects(clause: &[Node]) -> Vec<Symbol> {
         let Some(letter) = node.letter().filter(|_| node.is_bare()) else {
             continue;
         };
-        let is_fixed = conventions::number_set(letter).is_some()
+        // The `i` of `[x, p] = i` is the constant.
+        let is_commutator_value = letter == conventions::IMAGINARY
+            && matches!(clause[0].kind, Kind::Group(Bracket::Square, ..));
+        let is_fixed = is_commutator_value
+            || conventions::number_set(letter).is_some()
             || conventions::filling(letter).is_some()
             || letter == conventions::BOLD_IDENTITY;
         let has_other_letter = any_node(clause, &|other| {
