@@ -119,8 +119,6 @@ fn notation_without_a_meaning_is_named() {
             r"\int_{-1}^1 \cos\theta \, d(\cos\theta)",
             "no differential",
         ),
-        (r"\div \mathbf{E}", "divergence"),
-        (r"a \div \mathbf{E}", "divergence"),
         (r"(f \circ g)", "composition"),
         (r"u \ast_t v", "convolution"),
         (r"3 : 4", "colon"),

@@ -157,17 +157,14 @@ pub(super) fn outline(expr: &Expr, layout: &dyn Fn(&Expr) -> Option<Layout>) -> 
             (Outline::Column, Outline::Matrix) => Outline::Column,
             (left, right) => Outline::of_product([left, right]),
         },
-        (Head::Call(Builtin::Kronecker), [left, right])
-            if of(left) == of(right) && of(left) != Outline::Scalar =>
-        {
-            of(left)
-        }
+        (Head::Call(Builtin::Kronecker), [left, right]) => match (of(left), of(right)) {
+            (left, right) if left == right && left != Outline::Scalar => left,
+            _ => Outline::Matrix,
+        },
         (Head::Call(Builtin::Exponential), _) => Outline::Matrix,
         (Head::Matrix(1), _) => Outline::Column,
         (Head::Matrix(columns), entries) if entries.len() == *columns => Outline::Row,
-        (Head::Matrix(_) | Head::Call(Builtin::Identity | Builtin::Kronecker), _) => {
-            Outline::Matrix
-        }
+        (Head::Matrix(_) | Head::Call(Builtin::Identity), _) => Outline::Matrix,
         _ => Outline::Scalar,
     }
 }

@@ -8,6 +8,7 @@ use super::situation::RIGHT;
 use super::{Discrepancy, Edit, EditKind, RECHECK_WORK, Rank, Situation, WORK};
 use crate::argument::{FailedClaim, Step};
 use crate::core::{Expr, Head, Work};
+use crate::elaborate::units::has_unit;
 use crate::notation::{Node, Row, Sources, TextEdit, walk};
 use crate::numeric::Budget;
 use crate::span::Span;
@@ -149,8 +150,10 @@ impl<'a> Mends<'a> {
         let edited = step.with_row(side, edit.change.apply(&step.sides[side].row).into());
         let claims = edited.pose_beside(hypothesis, &posed.legend).ok()?;
         let sides = &claims.each[0].claim.sides;
-
-        if sides[side].any(is_idle)
+        // Without its unit a side is compared as a bare number, which mends nothing.
+        let loses_unit = has_unit(&posed.written[side]) && !has_unit(&claims.each[0].written[side]);
+        if loses_unit
+            || sides[side].any(is_idle)
             || !claims
                 .each
                 .iter()

@@ -171,7 +171,8 @@ impl<'a> Case<'a> {
                     // With one letter it is as likely an equation for that.
                     let is_function = matches!(left.head(), Head::Call(builtin) if builtin.native().is_some())
                         && left.free_symbols().len() > 1;
-                    self.has(Feature::Moments) || (is_function && is_law(left, right))
+                    self.has(Feature::Moments)
+                        || (is_function && is_law(left, right) && !self.has(Feature::HoldsInPart))
                 }
                 _ => false,
             },

@@ -74,7 +74,7 @@ pub enum Feature {
     Long,
     Matrices,
     Moments,
-    /// It is about moments, or gives a function of a combination by that of its parts.
+    /// It is about moments, or gives a function of a combination by that of its parts and holds on no range.
     Law,
     /// It fails although its probabilities come from one joint distribution.
     Joint,

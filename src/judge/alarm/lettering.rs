@@ -7,12 +7,9 @@ use crate::core::{Accent, Expr, Head, IndexSet, Letter, Stem, Symbol};
 use crate::elaborate::conventions;
 use crate::notation::{Bracket, Kind, Node, Operator, any_node, walk};
 
-/// Whether its sides are written in digits and units alone, which leaves nothing to misread or to define.
+/// Whether its sides are written in digits and units alone, which leaves no letter to misread.
 pub(super) fn has_no_letters(step: &Step) -> bool {
-    let is_infinite =
-        |side: &Side| any_node(&side.row, &|node| matches!(node.kind, Kind::Infinity));
     occurrences(step).all(|(node, _)| node.is_upright())
-        && !step.sides.iter().any(|side| is_infinite(side))
 }
 
 /// Whether it has an impulse `δ(t)`, a forecast `Eₜ x`, a remainder `oₚ(1)` or a length `AB`. None is a product.
@@ -44,8 +41,8 @@ pub(super) fn has_false_products(step: &Step) -> bool {
             && !has_matrices())
 }
 
-/// Whether its signs of multiplication show something else: vectors without a mark, as in `|a × b|` beside `a · b`, or
-/// the shapes of matrices, as in `[3 × 2][2 × 1]`.
+/// Whether its signs are not those of numbers. They may join vectors without a mark, as in `|a × b|` beside `a · b`, the
+/// shapes of matrices, as in `[3 × 2][2 × 1]`, or `∞`, whose sums a text defines.
 pub(super) fn has_false_signs(step: &Step) -> bool {
     let is_plain = |node: &Node| {
         node.letter()
@@ -68,7 +65,14 @@ pub(super) fn has_false_signs(step: &Step) -> bool {
     let has_plain_vectors = [Operator::Cross, Operator::Dot]
         .into_iter()
         .all(|operator| has(&|node| is_enclosed_product(node, operator, &is_plain)));
-    has_plain_vectors || has(&is_shape)
+    let counts_with_infinity = |side: &Side| {
+        side.row.len() > 2
+            && side
+                .row
+                .iter()
+                .any(|node| matches!(node.kind, Kind::Infinity))
+    };
+    has_plain_vectors || has(&is_shape) || step.sides.iter().any(|side| counts_with_infinity(side))
 }
 
 /// Whether a letter has an exponent that nobody means as a power, as in `H⁰`, or stands both with and without a star.
