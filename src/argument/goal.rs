@@ -220,9 +220,18 @@ impl Step<'_> {
             earlier.filter_map(|side| self.context.derivation.expression(self.chain, side));
         let mut variables =
             earlier.flat_map(|side| forms::integration_variables(std::slice::from_ref(side)));
+        // Two sides without the variable would differ by a constant whatever they were.
+        let is_free = |variable: &Symbol| {
+            posed
+                .claim
+                .sides
+                .iter()
+                .any(|side| side.depends_on(variable))
+        };
         variables
             .find_map(|variable| posed.legend.typed(&variable).cloned())
             .into_iter()
+            .filter(is_free)
             .collect()
     }
 }
