@@ -212,27 +212,27 @@ fn div_is_the_divergence_only_with_physica() {
 #[test]
 fn imports_are_followed_within_the_project() {
     let fixture = Fixture::new(&[
-        ("deriv.toml", r#"macros = ["shared/given.typ"]"#),
-        ("shared/given.typ", "#let given = $g$"),
+        ("deriv.toml", r#"macros = ["common/given.typ"]"#),
+        ("common/given.typ", "#let given = $g$"),
         (
-            "shared/all.typ",
+            "common/all.typ",
             "#import \"more.typ\": *\n#let one = $1$\n$ unread = 0 $",
         ),
         (
-            "shared/more.typ",
+            "common/more.typ",
             "#import \"all.typ\": *\n#let two = $2$\n#let three(x) = $two #x$",
         ),
         (
             "part/a.typ",
-            "#import \"../shared/all.typ\": *\n$one + three(y) + given$",
+            "#import \"../common/all.typ\": *\n$one + three(y) + given$",
         ),
         (
             "part/b.typ",
-            "#import \"/shared/all.typ\": two as deux\n#import \"/shared/more.typ\"\n$deux + more.two + one$",
+            "#import \"/common/all.typ\": two as deux\n#import \"/common/more.typ\"\n$deux + more.two + one$",
         ),
         (
             "part/c.typ",
-            "#import \"../../outside.typ\": *\n#include \"../shared/all.typ\"\n$one$",
+            "#import \"../../outside.typ\": *\n#include \"../common/all.typ\"\n$one$",
         ),
     ]);
     assert_eq!(fixture.read("part/a.typ").summary(), ["1 + 2 y + g"]);
