@@ -125,6 +125,11 @@ impl Expr {
         builtin.of([self.clone()])
     }
 
+    /// The conjugate transpose.
+    pub fn adjoint(&self) -> Expr {
+        self.then(Builtin::Conjugate).then(Builtin::Transpose)
+    }
+
     pub fn compare(&self, comparator: Comparator, other: &Expr) -> Expr {
         Expr::raw(Head::Compare(comparator), vec![self.clone(), other.clone()])
     }

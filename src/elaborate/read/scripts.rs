@@ -83,14 +83,11 @@ impl Reader<'_> {
                 if mark.operator() == Some(Operator::Dagger) && !power.is_empty() =>
             {
                 self.guess_in_note();
-                value
-                    .then(Builtin::Conjugate)
-                    .then(Builtin::Transpose)
-                    .pow(&self.expression(power)?)
+                value.adjoint().pow(&self.expression(power)?)
             }
             [mark] if self.is_adjoint_mark(mark, &value) => {
                 self.guess_in_note();
-                value.then(Builtin::Conjugate).then(Builtin::Transpose)
+                value.adjoint()
             }
             _ => {
                 let had_bare_number = self.traits.has_bare_number;

@@ -24,10 +24,6 @@ pub(in crate::elaborate) fn bra_label(node: &Node) -> Option<&Row> {
     }
 }
 
-fn adjoint(expr: &Expr) -> Expr {
-    expr.then(Builtin::Conjugate).then(Builtin::Transpose)
-}
-
 /// How many nodes stand between a bra and its ket, if it has one.
 fn distance_to_ket(rest: Rest) -> Option<usize> {
     let next_state = |nodes: Rest| {
@@ -54,7 +50,7 @@ impl Reader<'_> {
         let (value, last) = match (ket_label(node), bra_label(node)) {
             (Some(label), _) => (self.ket(label, node)?, node),
             (_, Some(label)) => {
-                let bra = adjoint(&self.ket(label, node)?);
+                let bra = self.ket(label, node)?.adjoint();
                 match distance_to_ket(rest).filter(|_| node.superscript.is_none()) {
                     Some(distance) => {
                         let (middle, last) = (&rest[..distance], &rest[distance]);
@@ -167,7 +163,7 @@ impl Reader<'_> {
         let name = node.subscript.as_deref().map_or("·".to_owned(), plain_text);
         let state = Expr::symbol(&Symbol::written(Stem::Ket(name.into())));
         self.traits.has_unknown_state = true;
-        Some(adjoint(&state) * operator * &state / (adjoint(&state) * &state))
+        Some(state.adjoint() * operator * &state / (state.adjoint() * &state))
     }
 
     /// `Tr[A, B]`, whose brackets hold no arguments.

@@ -232,10 +232,8 @@ fn orthonormal<'a>(exprs: impl Iterator<Item = &'a Expr>) -> Vec<Expr> {
         .filter(conventions::is_numbered_ket)
         .unique()
         .map(|state| Expr::symbol(&state));
-    let residual = |[one, other]: [Expr; 2]| {
-        one.then(Builtin::Conjugate).then(Builtin::Transpose) * &other
-            - Expr::integer((one == other).into())
-    };
+    let residual =
+        |[one, other]: [Expr; 2]| one.adjoint() * &other - Expr::integer((one == other).into());
     states
         .combinations_with_replacement(2)
         .filter_map(|pair| pair.try_into().ok())

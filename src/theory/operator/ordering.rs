@@ -317,7 +317,7 @@ impl<'a> Ordering<'a> {
                     count.abs() <= HIGHEST_POWER && (*count >= 0 || self.is_unitary(base))
                 })?;
                 let base = if count < 0 {
-                    base.then(Builtin::Conjugate).then(Builtin::Transpose)
+                    base.adjoint()
                 } else {
                     base.clone()
                 };

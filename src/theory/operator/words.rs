@@ -38,9 +38,7 @@ impl Factor {
 
     pub(super) fn to_expr(&self) -> Expr {
         match self {
-            Factor::Bra(inner) | Factor::Adjoint(inner) => {
-                inner.then(Builtin::Conjugate).then(Builtin::Transpose)
-            }
+            Factor::Bra(inner) | Factor::Adjoint(inner) => inner.adjoint(),
             Factor::Operator(inner) | Factor::Hermitian(inner) | Factor::Ket(inner) => {
                 inner.clone()
             }
